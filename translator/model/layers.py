@@ -1,0 +1,96 @@
+"""The encoder layer, the decoder layer, and the three sublayers that they are made of."""
+
+from torch import Tensor, nn
+
+from translator.architecture import Architecture
+from translator.model.attention import KeysValues, MultiHeadAttention
+from translator.model.dropout import Dropout
+
+
+class EncoderLayer(nn.Module):
+    def __init__(self, shape: Architecture, dropout: float) -> None:
+        super().__init__()
+        self.self_attention = SelfAttention(shape, dropout)
+        self.feed_forward = FeedForward(shape, dropout)
+
+    def forward(self, x: Tensor, padding_bias: Tensor) -> Tensor:
+        """x (B, S, D) → (B, S, D)"""
+        x, _ = self.self_attention(x, padding_bias)
+        x = self.feed_forward(x)
+        return x
+
+
+class DecoderLayer(nn.Module):
+    def __init__(self, shape: Architecture, dropout: float) -> None:
+        super().__init__()
+        self.masked_self_attention = SelfAttention(shape, dropout)
+        self.cross_attention = CrossAttention(shape, dropout)
+        self.feed_forward = FeedForward(shape, dropout)
+
+    def forward(
+        self,
+        x: Tensor,  # (B, T, D)
+        causal_bias: Tensor,  # (B, 1, T, cached + T)
+        cache: KeysValues | None,  # (B, H, cached, d): the target positions before x
+        memory: KeysValues,  # (B, H, S, d): the encoder's output
+        padding_bias: Tensor,  # (B, 1, 1, S)
+    ) -> tuple[Tensor, KeysValues, Tensor]:
+        """→ x, the cache with x's positions added, and the cross-attention (B, H, T, S)."""
+        x, seen = self.masked_self_attention(x, causal_bias, cache)
+        x, weights = self.cross_attention(x, memory, padding_bias)
+        x = self.feed_forward(x)
+        return x, seen, weights
+
+
+class Sublayer(nn.Module):
+    """The frame around each block: x + dropout(block(norm(x)))."""
+
+    def __init__(self, shape: Architecture, dropout: float) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(shape.width)
+        self.dropout = Dropout(dropout)
+
+    def residual(self, x: Tensor, update: Tensor) -> Tensor:
+        return x + self.dropout(update)
+
+
+class SelfAttention(Sublayer):
+    """Queries, keys and values all come from x. A causal bias is what makes it masked."""
+
+    def __init__(self, shape: Architecture, dropout: float) -> None:
+        super().__init__(shape, dropout)
+        self.attention = MultiHeadAttention(shape.width, shape.heads)
+
+    def forward(
+        self, x: Tensor, bias: Tensor, cache: KeysValues | None = None
+    ) -> tuple[Tensor, KeysValues]:
+        normed = self.norm(x)
+        seen = self.attention.project(normed)
+        if cache is not None:
+            seen = cache.extend(seen)
+        update, _ = self.attention(normed, seen, bias)
+        return self.residual(x, update), seen
+
+
+class CrossAttention(Sublayer):
+    """Queries come from the decoder; keys and values come from the encoder's memory."""
+
+    def __init__(self, shape: Architecture, dropout: float) -> None:
+        super().__init__(shape, dropout)
+        self.attention = MultiHeadAttention(shape.width, shape.heads)
+
+    def forward(self, x: Tensor, memory: KeysValues, bias: Tensor) -> tuple[Tensor, Tensor]:
+        update, weights = self.attention(self.norm(x), memory, bias)
+        return self.residual(x, update), weights
+
+
+class FeedForward(Sublayer):
+    """The FFN: two linear maps with a ReLU between, applied to each position on its own."""
+
+    def __init__(self, shape: Architecture, dropout: float) -> None:
+        super().__init__(shape, dropout)
+        self.expand = nn.Linear(shape.width, shape.feed_forward_width, bias=False)
+        self.output = nn.Linear(shape.feed_forward_width, shape.width, bias=False)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.residual(x, self.output(self.expand(self.norm(x)).relu()))

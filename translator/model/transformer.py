@@ -1,0 +1,92 @@
+"""The whole model: embeddings, a stack of encoder layers and a stack of decoder layers.
+
+It keeps no state between calls. Whoever decodes step by step owns the cache.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from translator.architecture import Architecture
+from translator.model.attention import KeysValues, attention_bias, causal_mask
+from translator.model.embedding import Embedding
+from translator.model.layers import DecoderLayer, EncoderLayer
+
+
+class Memory(NamedTuple):
+    """The encoded source, as cross-attention reads it."""
+
+    projected: list[KeysValues]  # (B, H, S, d) for each decoder layer
+    padding_bias: Tensor  # (B, 1, 1, S)
+
+
+class Decoded(NamedTuple):
+    states: Tensor  # (B, T, D)
+    cache: list[KeysValues]  # (B, H, cached + T, d) for each layer
+    cross_attention: list[Tensor]  # (B, H, T, S) for each layer
+
+
+class Transformer(nn.Module):
+    def __init__(self, shape: Architecture, dropout: float = 0.0) -> None:
+        super().__init__()
+        self.shape = shape
+        self.embedding = Embedding(shape.vocabulary_size, shape.width, dropout)
+        self.encoder = nn.ModuleList(
+            EncoderLayer(shape, dropout) for _ in range(shape.encoder_layers)
+        )
+        self.encoder_norm = nn.LayerNorm(shape.width)
+        self.decoder = nn.ModuleList(
+            DecoderLayer(shape, dropout) for _ in range(shape.decoder_layers)
+        )
+        self.decoder_norm = nn.LayerNorm(shape.width)
+        for name, weight in self.named_parameters():
+            if name.endswith("output.weight"):
+                nn.init.zeros_(weight)  # every sublayer starts as the identity
+        # With tied embeddings, that model would predict its own input. Mixed signs hide the match.
+        nn.init.constant_(self.decoder_norm.weight[::2], -1.0)
+
+    def forward(self, source: Tensor, source_mask: Tensor, target: Tensor) -> Decoded:
+        """All of target (B, T) in one pass. Its padding comes last, so causality hides it."""
+        length = target.shape[1]
+        positions = torch.arange(length, device=target.device)
+        memory = self.encode(source, source_mask)
+        return self.decode(target, positions, causal_mask(length, target.device), memory)
+
+    def encode(self, source: Tensor, source_mask: Tensor) -> Memory:
+        """source (B, S); source_mask (B, S) is false at padding."""
+        padding_bias = attention_bias(source_mask.unsqueeze(1))
+        x = self.embedding(source, torch.arange(source.shape[1], device=source.device))
+        for layer in self.encoder:
+            x = layer(x, padding_bias)
+        memory = self.encoder_norm(x)  # (B, S, D)
+        # Projected here, once a sentence, so that no decoding step has to.
+        projected = [layer.cross_attention.attention.project(memory) for layer in self.decoder]
+        return Memory(projected, padding_bias)
+
+    def decode(
+        self,
+        target: Tensor,  # (B, T)
+        positions: Tensor,  # (T,)
+        visible: Tensor,  # (B, T, cached + T): which target positions each of the T may see
+        memory: Memory,
+        cache: list[KeysValues] | None = None,
+    ) -> Decoded:
+        causal_bias = attention_bias(visible)
+        x = self.embedding(target, positions)
+        new_cache, cross_attention = [], []
+        for i, layer in enumerate(self.decoder):
+            x, seen, weights = layer(
+                x,
+                causal_bias,
+                cache[i] if cache else None,
+                memory.projected[i],
+                memory.padding_bias,
+            )
+            new_cache.append(seen)
+            cross_attention.append(weights)
+        return Decoded(self.decoder_norm(x), new_cache, cross_attention)
+
+    def logits(self, states: Tensor) -> Tensor:
+        """(..., D) → (..., V)"""
+        return nn.functional.linear(states, self.embedding.table)
