@@ -1,0 +1,1 @@
+"""Between training's checkpoints and model folders."""

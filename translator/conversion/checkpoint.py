@@ -1,0 +1,64 @@
+"""Lightning checkpoints. Each carries its tokenizer and architecture, so it stands alone."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from translator.architecture import Architecture
+from translator.conversion.trained import TrainedModel
+from translator.errors import TranslatorError
+from translator.model.transformer import Transformer
+from translator.text.tokenizer import Tokenizer
+
+FORMAT = 1
+
+
+def describe_model(trained: TrainedModel) -> dict[str, Any]:
+    """What a checkpoint needs besides the weights."""
+    return {
+        "format": FORMAT,
+        "architecture": asdict(trained.model.shape),
+        "languages": trained.languages,
+        "tokenizer": torch.frombuffer(bytearray(trained.tokenizer.serialised), dtype=torch.uint8),
+    }
+
+
+def read_checkpoint(path: Path) -> dict[str, Any]:
+    with path.open("rb") as stream:
+        try:
+            checkpoint: dict[str, Any] = torch.load(stream, map_location="cpu", weights_only=True)
+            later = checkpoint["format"] > FORMAT
+        except Exception:  # a damaged archive or pickle can raise nearly anything
+            raise TranslatorError(f"{path} is damaged, or is not a checkpoint of ours.") from None
+    if later:
+        raise TranslatorError(f"{path} was written by a later version. Upgrade translator.")
+    return checkpoint
+
+
+def restore_model(checkpoint: dict[str, Any]) -> TrainedModel:
+    model = Transformer(Architecture(**checkpoint["architecture"])).eval()
+    weights = checkpoint["state_dict"]
+    model.load_state_dict({name.removeprefix("model."): weights[name] for name in weights})
+    tokenizer = Tokenizer(checkpoint["tokenizer"].numpy().tobytes())
+    return TrainedModel(model, tokenizer, checkpoint["languages"])
+
+
+def average_checkpoints(paths: Sequence[Path]) -> TrainedModel:
+    """The model whose every weight is the mean of theirs."""
+    mean = restore_model(read_checkpoint(paths[0]))
+    for count, path in enumerate(paths[1:], start=2):
+        other = restore_model(read_checkpoint(path))
+        if (other.model.shape, other.tokenizer.serialised) != (
+            mean.model.shape,
+            mean.tokenizer.serialised,
+        ):
+            raise TranslatorError(
+                f"{path} and {paths[0]} differ in architecture or tokenizer. "
+                "Average the checkpoints of one run."
+            )
+        for ours, theirs in zip(mean.model.parameters(), other.model.parameters(), strict=True):
+            ours.data.lerp_(theirs.data, 1 / count)
+    return mean

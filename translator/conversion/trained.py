@@ -1,0 +1,42 @@
+"""A model in memory with all that belongs to it, and its way to and from a model folder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import safetensors.torch
+
+from translator.atomic import replacing
+from translator.errors import TranslatorError
+from translator.folder import TOKENIZER, WEIGHTS, ModelFolder, write_config
+from translator.model.transformer import Transformer
+from translator.text.tokenizer import Tokenizer
+
+
+@dataclass
+class TrainedModel:
+    model: Transformer
+    tokenizer: Tokenizer
+    languages: tuple[str, str]
+
+
+def load_folder(folder: ModelFolder) -> TrainedModel:
+    model = Transformer(folder.architecture).eval()
+    try:
+        model.load_state_dict(safetensors.torch.load(folder.read(WEIGHTS)))
+    except RuntimeError:
+        raise folder.damaged("its weights do not fit the architecture in its config") from None
+    return TrainedModel(model, folder.tokenizer(), folder.languages)
+
+
+def save_folder(trained: TrainedModel, path: Path) -> None:
+    if path.exists() and (path.is_file() or any(path.iterdir())):
+        raise TranslatorError(f"{path} already exists. Choose a new folder.")
+    weights = {name: tensor.cpu().half() for name, tensor in trained.model.state_dict().items()}
+    if not all(tensor.isfinite().all() for tensor in weights.values()):
+        raise TranslatorError("The weights have diverged. Train with a lower optim.learning_rate.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as draft:
+        draft.mkdir()
+        (draft / WEIGHTS).write_bytes(safetensors.torch.save(weights))
+        (draft / TOKENIZER).write_bytes(trained.tokenizer.serialised)
+        write_config(draft, trained.model.shape, trained.languages)

@@ -1,0 +1,50 @@
+"""What search needs from a model. Shapes follow `translator.model`; K is hypotheses a sentence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from translator.text.tokenizer import PAD, START, UNKNOWN
+
+Pieces = Sequence[int]
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Booleans = NDArray[np.bool_]
+
+NEVER_GENERATED = [PAD, UNKNOWN, START]
+
+
+@dataclass(frozen=True)
+class Scored:
+    """What the model makes of one given source and target."""
+
+    log_probabilities: Floats  # (T,)
+    cross_attention: Floats  # (layers, H, T, S), at the step that predicts each target piece
+
+
+class Decoder(Protocol):
+    """A batch of encoded sentences, with the key-value cache of all that was fed to it.
+
+    A sentence's K hypotheses are fed as K positions of one sequence, and `visible` lets each see
+    only its own ancestors. So they share the encoder's memory, and the cache is never reordered.
+    """
+
+    def step(
+        self, pieces: Integers, position: int, visible: Booleans, candidates: int
+    ) -> tuple[Floats, Integers]:
+        """Feeds pieces (B, K) with visible (B, K, cached + K).
+
+        Returns the log-probabilities and the ids (B, K, candidates) of the best next pieces.
+        """
+
+    def keep(self, sentences: Integers) -> None:
+        """Drops all but these rows of the batch."""
+
+
+class Runtime(Protocol):
+    def encode(self, sources: Sequence[Pieces]) -> Decoder: ...
+
+    def score(self, sources: Sequence[Pieces], targets: Sequence[Pieces]) -> list[Scored]: ...

@@ -1,0 +1,88 @@
+"""The runtime that calls the torch modules themselves."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from translator.conversion.trained import load_folder
+from translator.decoding.batching import pad
+from translator.decoding.runtime import NEVER_GENERATED, Booleans, Floats, Integers, Pieces, Scored
+from translator.errors import TranslatorError
+from translator.folder import ModelFolder
+from translator.model.attention import KeysValues
+from translator.model.transformer import Memory, Transformer
+from translator.text.tokenizer import PAD, START
+
+
+class TorchRuntime:
+    def __init__(self, model: Transformer) -> None:
+        self.model = model
+
+    @classmethod
+    def load(cls, folder: ModelFolder, device: str, threads: int | None) -> "TorchRuntime":
+        if threads:
+            torch.set_num_threads(threads)
+        model = load_folder(folder).model
+        try:
+            torch.zeros(1, device=device).item()
+        except (RuntimeError, AssertionError, ImportError):
+            raise TranslatorError(
+                f"torch cannot use the device '{device}' here. Try --device cpu."
+            ) from None
+        return cls(model.to(device))
+
+    @torch.no_grad()
+    def encode(self, sources: Sequence[Pieces]) -> "TorchDecoder":
+        source = _tensor(pad(sources), self.model)
+        return TorchDecoder(self.model, self.model.encode(source, source != PAD))
+
+    @torch.no_grad()
+    def score(self, sources: Sequence[Pieces], targets: Sequence[Pieces]) -> list[Scored]:
+        source = _tensor(pad(sources), self.model)
+        target = _tensor(pad([[START, *pieces] for pieces in targets]), self.model)
+        decoded = self.model(source, source != PAD, target[:, :-1])
+        everything = self.model.logits(decoded.states).float().log_softmax(dim=-1)
+        log_probabilities = everything.gather(2, target[:, 1:, None])[..., 0].cpu().numpy()
+        attention = torch.stack(decoded.cross_attention, dim=1).cpu().numpy()
+        return [
+            Scored(log_probabilities[i, : len(t)], attention[i, :, :, : len(t), : len(s)])
+            for i, (s, t) in enumerate(zip(sources, targets, strict=True))
+        ]
+
+
+class TorchDecoder:
+    def __init__(self, model: Transformer, memory: Memory) -> None:
+        self.model = model
+        self.memory = memory
+        self.cache: list[KeysValues] = []
+
+    @torch.no_grad()
+    def step(
+        self, pieces: Integers, position: int, visible: Booleans, candidates: int
+    ) -> tuple[Floats, Integers]:
+        target = _tensor(pieces, self.model)
+        states, self.cache, _ = self.model.decode(
+            target,
+            target.new_tensor([position]),
+            _tensor(visible, self.model),
+            self.memory,
+            self.cache,
+        )
+        log_probabilities = self.model.logits(states).float().log_softmax(dim=-1)
+        log_probabilities[..., NEVER_GENERATED] = -torch.inf
+        best = log_probabilities.topk(min(candidates, log_probabilities.shape[-1]))
+        return best.values.cpu().numpy(), best.indices.cpu().numpy()
+
+    def keep(self, sentences: Integers) -> None:
+        rows = _tensor(sentences, self.model)
+
+        def select(layers: list[KeysValues]) -> list[KeysValues]:
+            return [KeysValues(keys[rows], values[rows]) for keys, values in layers]
+
+        self.memory = Memory(select(self.memory.projected), self.memory.padding_bias[rows])
+        self.cache = select(self.cache)
+
+
+def _tensor(array: Integers | Booleans, model: Transformer) -> Tensor:
+    return torch.from_numpy(array).to(model.embedding.table.device)

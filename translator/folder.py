@@ -1,0 +1,77 @@
+"""The model folder: the only thing that translation loads. It holds data, and never code."""
+
+import hashlib
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from translator.architecture import Architecture
+from translator.errors import TranslatorError
+from translator.text.tokenizer import Tokenizer
+
+FORMAT = 1
+CONFIG = "config.json"
+WEIGHTS = "weights.safetensors"
+TOKENIZER = "tokenizer.model"
+
+
+class ModelFolder:
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path).expanduser()
+        if not (self.path / CONFIG).is_file():
+            raise TranslatorError(self._not_a_model())
+        try:
+            text = (self.path / CONFIG).read_text("utf-8-sig")
+            config = json.loads(text)
+            if config["format"] > FORMAT:
+                raise TranslatorError(
+                    f"{self.path} has format {config['format']}, and this version reads up to "
+                    f"{FORMAT}. Upgrade translator."
+                )
+            self.architecture = Architecture(**config["architecture"])
+            self.languages: tuple[str, str] = config["source_language"], config["target_language"]
+            self.files: dict[str, str] = dict(config["files"])
+        except (ValueError, KeyError, TypeError) as error:
+            raise self.damaged(f"{CONFIG} is not ours or not whole ({error!r})") from None
+        self.hash = hashlib.sha256(json.dumps(config, sort_keys=True).encode()).hexdigest()[:12]
+
+    def read(self, name: str) -> bytes:
+        """A file's bytes, checked against the hash that the config has for it."""
+        if not (self.path / name).is_file():
+            raise self.damaged(f"{name} is missing")
+        data = (self.path / name).read_bytes()
+        if hashlib.sha256(data).hexdigest() != self.files.get(name):
+            raise self.damaged(f"{name} is not the file that was saved with it")
+        return data
+
+    def tokenizer(self) -> Tokenizer:
+        return Tokenizer(self.read(TOKENIZER))
+
+    def damaged(self, cause: str) -> TranslatorError:
+        return TranslatorError(
+            f"The model in {self.path} is damaged: {cause}. Copy or export it again."
+        )
+
+    def _not_a_model(self) -> str:
+        if (self.path / "model" / CONFIG).is_file():
+            return f"{self.path} is a training run. Its model is {self.path / 'model'}."
+        if self.path.suffix == ".ckpt":
+            return f"{self.path} is a checkpoint. Make a model folder of it: translator export."
+        if self.path.is_dir():
+            return f"{self.path} is not a model folder: it has no {CONFIG}."
+        return f"There is no model folder at {self.path}."
+
+
+def write_config(folder: Path, architecture: Architecture, languages: tuple[str, str]) -> None:
+    """Completes a folder whose other files are written."""
+    config = {
+        "format": FORMAT,
+        "source_language": languages[0],
+        "target_language": languages[1],
+        "architecture": asdict(architecture),
+        "files": {
+            file.name: hashlib.sha256(file.read_bytes()).hexdigest()
+            for file in sorted(folder.iterdir())
+        },
+    }
+    (folder / CONFIG).write_text(json.dumps(config, indent=2) + "\n", "utf-8")

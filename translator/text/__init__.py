@@ -1,0 +1,1 @@
+"""Lines, sentences and pieces. It knows strings and nothing else."""

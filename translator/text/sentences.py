@@ -1,0 +1,86 @@
+"""Cuts a line into the sentences that the model translates and the gaps that it never sees."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import sentencex
+
+# Where to cut a sentence that is too long, best first. Each matches the gap between two parts.
+_CUTS = [
+    re.compile(r"(?<=[.!?…])\s+|(?<=[.!?…][\"”')])\s+"),
+    re.compile(r"(?<=[;:])\s+|(?<=\s[-–—])\s+"),
+    re.compile(r"(?<=,)\s+"),
+    re.compile(r"(?<!\s)\s+(?=(?:and|but|or|because|while|when|which|that)\s)"),
+    re.compile(r"\s+"),
+]
+_LIST_MARKER = re.compile(r"\s*(?:(?:[-*+•◦▪–—]|#{1,6}|>+|\d{1,3}[.)]|\(?[a-z]\)|\[[ xX]\])\s+)*")
+_LETTER = re.compile(r"[^\W\d_]")
+
+
+@dataclass(frozen=True)
+class Passage:
+    """The text is gaps[0], sentences[0], gaps[1], …, gaps[-1]."""
+
+    gaps: list[str]
+    sentences: list[str]
+
+    @property
+    def text(self) -> str:
+        return "".join(map(str.__add__, self.gaps, [*self.sentences, ""]))
+
+    def spans(self) -> Iterator[tuple[int, int]]:
+        """Where each sentence lies in the text."""
+        end = 0
+        for gap, sentence in zip(self.gaps, self.sentences, strict=False):
+            start = end + len(gap)
+            end = start + len(sentence)
+            yield start, end
+
+
+def split_sentences(text: str, language: str, fits: Callable[[str], bool]) -> Passage:
+    """`fits` says whether the model can take a sentence whole."""
+    gaps, sentences, done = [], [], 0
+    for start, end in _sentence_spans(text, language):
+        for part_start, part_end in _fitting_spans(text, start, end, fits):
+            if _LETTER.search(text, part_start, part_end):
+                gaps.append(text[done:part_start])
+                sentences.append(text[part_start:part_end])
+                done = part_end
+    return Passage([*gaps, text[done:]], sentences)
+
+
+def _sentence_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
+    line_start = 0
+    for line in text.split("\n"):
+        marker = _LIST_MARKER.match(line)
+        assert marker is not None
+        start = marker.end()
+        body, offset = line[start:], start
+        ends = [b["end_index"] + offset for b in sentencex.get_sentence_boundaries(language, body)]
+        for end in [*ends[:-1], len(line)]:
+            if end < len(line) and line[end - 1].isascii() and not line[end - 1].isspace():
+                continue  # no space follows, as in "file.Name"
+            sentence = line[start:end]
+            first = line_start + end - len(sentence.lstrip())
+            if sentence.strip():
+                yield first, first + len(sentence.strip())
+            start = end
+        line_start += len(line) + 1
+
+
+def _fitting_spans(
+    text: str, start: int, end: int, fits: Callable[[str], bool]
+) -> Iterator[tuple[int, int]]:
+    """Halves a sentence until its parts fit. An overlong run with no space is left as a gap."""
+    if fits(text[start:end]):
+        yield start, end
+        return
+    middle, reach = (start + end) // 2, (end - start) // 3
+    for pattern in _CUTS:
+        cuts = list(pattern.finditer(text, start, end))
+        cut = min(cuts, key=lambda found: abs(found.start() - middle), default=None)
+        if cut and (abs(cut.start() - middle) <= reach or pattern is _CUTS[-1]):
+            yield from _fitting_spans(text, start, cut.start(), fits)
+            yield from _fitting_spans(text, cut.end(), end, fits)
+            return
