@@ -1,0 +1,12 @@
+# What every recipe starts from.
+defaults:
+  - data: tatoeba
+  - model: small
+  - optim: muon
+  - trainer: default
+  - _self_
+
+output_dir: ???
+init_from: null  # a model folder, a checkpoint or `bundled`: the weights to start from
+length: ???      # 20min, 2h, 5000steps, 20Mtokens or 3epochs
+seed: 1

@@ -1,0 +1,16 @@
+# The default with init_from: a gentle pass over your own corpus.
+defaults:
+  - base
+  - override data: base
+  - _self_
+
+output_dir: runs/finetune
+init_from: bundled
+length: 3epochs
+optim:
+  learning_rate: 3e-4
+  warmup_steps: 20
+trainer:
+  batch_tokens: 1500
+  log_every: 20
+  validate_every: 200

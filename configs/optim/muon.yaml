@@ -1,0 +1,7 @@
+# Muon for the layers' matrices and AdamW for the rest, at one rate.
+learning_rate: 2.5e-3
+warmup_steps: 150
+decay_share: 0.5       # the last share of the run, over which the rate falls to zero
+weight_decay: 0.05     # on the matrices
+label_smoothing: 0.1
+max_gradient_norm: 1.0

@@ -1,0 +1,5 @@
+# The default: everyday sentences from the Hub, in half an hour on a laptop.
+defaults: [base, _self_]
+
+output_dir: runs/tatoeba
+length: 30min

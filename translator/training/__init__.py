@@ -1,0 +1,4 @@
+"""From corpora to a trained model.
+
+`run.py` leads through the rest: `settings` → `data/` → `module` with its `callbacks/`.
+"""

@@ -1,0 +1,1 @@
+"""Corpora to batches: `corpus` → `cleaning` → `preparation` → `store` → `plan` → `loader`."""

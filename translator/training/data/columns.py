@@ -1,0 +1,49 @@
+"""Which columns of a table hold the source and the target."""
+
+import unicodedata
+from collections.abc import Sequence
+
+_LANGUAGE_NAMES = {
+    "en": ["english", "eng", "anglais"],
+    "fr": ["french", "fra", "français", "francais"],
+    "de": ["german", "deu", "deutsch"],
+    "es": ["spanish", "spa", "español"],
+    "it": ["italian", "ita", "italiano"],
+    "pt": ["portuguese", "por", "português"],
+}
+
+
+def find_columns(
+    header: Sequence[str], languages: tuple[str, str], asked: Sequence[str] | None
+) -> tuple[int, int] | None:
+    """Their places in `header`, going by the names asked for or else by the usual ones."""
+    names = [_plain(name) for name in header]
+    for choices in [[[name] for name in asked]] if asked else _usual_names(languages):
+        source, target = (
+            [place for place, name in enumerate(names) if name in map(_plain, side)]
+            for side in choices
+        )
+        if len(source) == len(target) == 1 and source != target:
+            return source[0], target[0]
+    return None
+
+
+def how_to_name(languages: tuple[str, str]) -> str:
+    return (
+        f"Head the columns {' and '.join(languages)}, or choose them by name or by number: "
+        "data.columns=[1,2]."
+    )
+
+
+def _usual_names(languages: tuple[str, str]) -> list[list[list[str]]]:
+    usual = [
+        [[code, f"translation.{code}", *_LANGUAGE_NAMES.get(code, [])] for code in languages],
+        [["source", "src"], ["target", "tgt", "trg", "translation"]],
+    ]
+    if "en" in languages:
+        usual.append([["english" if code == "en" else "non_english"] for code in languages])
+    return usual
+
+
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).strip().casefold()

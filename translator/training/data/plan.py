@@ -1,0 +1,78 @@
+"""Which pairs make up each batch: a pure function of the seed and the epoch.
+
+That is what lets a run resume in the middle of an epoch, and lets ranks share out the batches
+without talking to each other.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count, islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+Indices = NDArray[np.int32]
+
+POOL = 200_000  # pairs that are sorted by length together
+
+
+@dataclass(frozen=True)
+class PlannedBatch:
+    pairs: Indices
+    next_batch: tuple[int, int]  # the epoch and the place of the one that follows
+    epochs_done: float
+
+
+@dataclass(frozen=True)
+class BatchPlan:
+    lengths: NDArray[np.uint16]  # (pairs, 2): the source's and the target's
+    corpora: list[tuple[int, float]]  # the size and the weight of each, in the order of `lengths`
+    batch_tokens: int
+    seed: int
+
+    def batches_from(self, first_epoch: int, first_place: int) -> Iterator[PlannedBatch]:
+        """Endless: one epoch runs into the next, so no step is ever short of a batch."""
+        for epoch in count(first_epoch):
+            skip = first_place if epoch == first_epoch else 0
+            for place, (pairs, share) in islice(enumerate(self._epoch(epoch)), skip, None):
+                yield PlannedBatch(pairs, (epoch, place + 1), epoch + share)
+
+    def _epoch(self, epoch: int) -> Iterator[tuple[Indices, float]]:
+        random = np.random.default_rng([self.seed, epoch])
+        pairs = np.concatenate(list(self._mix(epoch)))
+        random.shuffle(pairs)
+        done = 0
+        for pool in np.array_split(pairs, -(-len(pairs) // POOL)):
+            batches = self._cut(pool)
+            for i in random.permutation(len(batches)):
+                done += len(batches[i])
+                yield batches[i], done / len(pairs)
+
+    def _mix(self, epoch: int) -> Iterator[Indices]:
+        """Each corpus is an endless run of shuffles, of which an epoch takes the next stretch.
+
+        So a weight of 0.25 shows all of a corpus in four epochs, not the same quarter in each.
+        """
+        first = 0
+        for corpus, (size, weight) in enumerate(self.corpora):
+            taken = max(1, round(size * weight))
+            start, stop = epoch * taken, (epoch + 1) * taken
+            for shuffle in range(start // size, (stop - 1) // size + 1):
+                order = np.arange(first, first + size, dtype=np.int32)
+                np.random.default_rng([self.seed, corpus, shuffle, 1]).shuffle(order)
+                yield order[max(0, start - shuffle * size) : stop - shuffle * size]
+            first += size
+
+    def _cut(self, pool: Indices) -> list[Indices]:
+        """Batches of like lengths, with at most `batch_tokens` on the target side, padded."""
+        source, target = self.lengths[pool].astype(np.int32).T
+        # Target lengths rise and fall in turn, so that they do not jump where the source's steps.
+        order = np.lexsort((np.where(source % 2, target, -target), source))
+        costs = np.maximum(target, source * 3 // 4)[order].tolist()
+        cuts, start, widest = [], 0, 0
+        for i, cost in enumerate(costs):
+            widest = max(widest, cost)
+            if (i + 1 - start) * widest > self.batch_tokens and i > start:
+                cuts.append(i)
+                start, widest = i, cost
+        return np.split(pool[order], cuts)

@@ -1,0 +1,92 @@
+"""Composes a recipe and the command line's overrides, with Hydra, into settings."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import cast
+
+import yaml
+from hydra import compose, initialize_config_dir
+from hydra.core.override_parser.types import Quote, QuotedString
+from hydra.errors import HydraException, MissingConfigException
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from translator.errors import TranslatorError
+from translator.resources import CONFIGS, SAMPLE_DATA
+from translator.training.settings import Corpus, Settings, check_ranges
+
+_PATH_OVERRIDE = re.compile(
+    r"(\+*(?:output_dir|init_from|data\.(?:root|corpus|target_corpus|\S+\.(?:target_)?path)))=(.*)"
+)
+
+OmegaConf.register_new_resolver("sample_data", lambda: str(SAMPLE_DATA), replace=True)
+
+
+def load_settings(
+    recipe: str | None = None, overrides: Sequence[str] = (), config_dir: str | None = None
+) -> Settings:
+    """`config_dir` holds a user's own recipes, which may build on ours."""
+    if recipe is None:
+        fine_tuning = any(re.match(r"init_from=(?!null$)", override) for override in overrides)
+        recipe = "finetune" if fine_tuning else "tatoeba"
+    overrides = [_quote_path(override) for override in overrides]
+    if config_dir is not None:
+        if not Path(config_dir).is_dir():
+            raise TranslatorError(f"--config-dir: {config_dir} is not a folder.")
+        overrides.append(f"hydra.searchpath=[{_quote(f'file://{CONFIGS}')}]")
+    primary = str(Path(config_dir or CONFIGS).resolve())
+    with _explained(recipe), initialize_config_dir(primary, version_base="1.3"):
+        composed = OmegaConf.merge(OmegaConf.structured(Settings), compose(recipe, overrides))
+        settings = cast(Settings, OmegaConf.to_object(composed))
+    check_ranges(settings)
+    data = settings.data
+    if data.corpus is not None:
+        data.train = {"corpus": Corpus(data.corpus, data.target_corpus, columns=data.columns)}
+        # The recipe's own validation and test sets belong to the corpora that were replaced.
+        added = {m[1] for o in overrides if (m := re.match(r"\+*data\.(\w+\.\w+)", o))}
+        data.validation = {n: c for n, c in data.validation.items() if f"validation.{n}" in added}
+        data.test = {n: c for n, c in data.test.items() if f"test.{n}" in added}
+    elif data.target_corpus is not None:
+        raise TranslatorError("data.target_corpus needs data.corpus, the file of its sources.")
+    if not any(corpus.weight for corpus in data.train.values()):
+        raise TranslatorError("There is nothing to train on. Name a corpus with data.corpus=FILE.")
+    return settings
+
+
+def to_yaml(settings: Settings) -> str:
+    return OmegaConf.to_yaml(OmegaConf.structured(settings))
+
+
+def _quote_path(override: str) -> str:
+    """Hydra's grammar refuses the spaces, commas, brackets and accents that paths have."""
+    if "=" not in override and not override.startswith("~"):
+        raise TranslatorError(f"'{override}' is not an override. Write KEY=VALUE: length=20min.")
+    match = _PATH_OVERRIDE.fullmatch(override)
+    if not match or re.fullmatch(r"null|'.*'|\".*\"", match[2]):
+        return override
+    return f"{match[1]}={_quote(os.path.expanduser(match[2]))}"
+
+
+def _quote(text: str) -> str:
+    return QuotedString(text, Quote.single).with_quotes()
+
+
+@contextmanager
+def _explained(recipe: str) -> Iterator[None]:
+    try:
+        yield
+    except (HydraException, OmegaConfBaseException, yaml.YAMLError) as error:
+        if isinstance(error, MissingConfigException) and error.missing_cfg_file == recipe:
+            known = sorted(file.stem for file in CONFIGS.glob("*.yaml") if file.stem != "base")
+            raise TranslatorError(
+                f"There is no recipe '{recipe}'. Ours are {', '.join(known)}."
+            ) from None
+        causes = [str(e).strip().splitlines()[0] for e in (error, error.__cause__) if e and str(e)]
+        key = getattr(error, "full_key", None)
+        raise TranslatorError(
+            f"{f'{key}: ' if key else ''}{': '.join(cause.rstrip('.') for cause in causes)}. "
+            "`translator train --cfg` lists the settings."
+        ) from None

@@ -1,0 +1,153 @@
+"""A whole run: data, tokenizer, training and export, skipping what is already done."""
+
+import logging
+import os
+import warnings
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import pytorch_lightning as pl
+import torch
+from pytorch_lightning.loggers import TensorBoardLogger
+from pytorch_lightning.utilities import disable_possible_user_warnings, rank_zero_only
+
+from translator.architecture import Architecture
+from translator.conversion.checkpoint import average_checkpoints, read_checkpoint, restore_model
+from translator.conversion.trained import TrainedModel, save_folder
+from translator.errors import TranslatorError
+from translator.model.transformer import Transformer
+from translator.training import hardware
+from translator.training.callbacks.reporting import Reporting
+from translator.training.callbacks.saving import AtomicCheckpointIO, Saving
+from translator.training.curves import plot_curves
+from translator.training.data.preparation import describe_data, prepare
+from translator.training.data.store import Store
+from translator.training.module import TranslationModule
+from translator.training.origin import (
+    SHAPE_SETTINGS,
+    Parent,
+    load_parent,
+    require_same_run,
+    run_identity,
+)
+from translator.training.recipes import to_yaml
+from translator.training.run_folder import RunFolder
+from translator.training.schedule import Length, Progress
+from translator.training.settings import Settings
+
+log = logging.getLogger(__name__)
+
+
+def train(settings: Settings, callbacks: Sequence[pl.Callback] = ()) -> Path:
+    """Returns the model folder. With several devices, every rank runs this."""
+    run = RunFolder(Path(settings.output_dir))
+    length = Length.parse(settings.length)
+    parent = load_parent(settings.init_from) if settings.init_from else None
+    data_origin = describe_data(settings.data)
+    if parent:
+        data_origin["init_from's tokenizer"] = parent.tokenizer_hash()
+        for name in SHAPE_SETTINGS:
+            setattr(settings.model, name, getattr(parent.trained.model.shape, name))
+    _architecture(settings, settings.data.vocabulary_size)  # refuse a bad one before any work
+    identity = run_identity(settings, data_origin)
+    trainer = _trainer(settings, run, callbacks)
+    leader = is_leader()
+
+    with run.locked() if leader else nullcontext():
+        progress, tokenizer = Progress(), parent.trained.tokenizer if parent else None
+        if run.last.exists():
+            checkpoint = read_checkpoint(run.last)
+            require_same_run(checkpoint["identity"], identity, run.last)
+            progress = Progress(**checkpoint["progress"])
+            tokenizer = restore_model(checkpoint).tokenizer
+            del checkpoint
+        elif run.model.exists():
+            raise TranslatorError(
+                f"{run.model} exists, with no checkpoint to resume. Choose another output_dir."
+            )
+
+        if length.share_done(progress) < 1:
+            store = prepare(settings.data, data_origin, run.data, tokenizer)
+            if leader:
+                _begin(run, settings, progress)
+            module = _module(settings, store, parent, identity)
+            trainer.fit(module, ckpt_path=run.last if progress.step else None, weights_only=True)
+            progress = module.progress
+        elif run.model.exists():
+            log.info("this run finished at step %d; a greater length= extends it", progress.step)
+        if leader and not run.model.exists():
+            _finish(run, settings, progress)
+    return run.model
+
+
+def is_leader() -> bool:
+    """Whether this process is rank 0, the only one that writes."""
+    return getattr(rank_zero_only, "rank", 0) == 0
+
+
+def _begin(run: RunFolder, settings: Settings, progress: Progress) -> None:
+    if progress.step:
+        log.info("resuming from step %d", progress.step)
+    if run.model.exists():
+        log.info("the model so far is kept as %s", run.set_model_aside(progress.step))
+    run.settings.write_text(to_yaml(settings), "utf-8")
+
+
+def _finish(run: RunFolder, settings: Settings, progress: Progress) -> None:
+    plot_curves(progress.history, run.path / "curves.png")
+    earlier = run.snapshots(progress.step - 1)[::-1][: settings.trainer.average - 1]
+    save_folder(average_checkpoints([run.last, *earlier]), run.model)
+    log.info(
+        "trained for %d steps, %s target tokens and %.1f minutes",
+        progress.step,
+        f"{progress.tokens:,}",
+        progress.seconds / 60,
+    )
+
+
+def _architecture(settings: Settings, vocabulary_size: int) -> Architecture:
+    return Architecture(vocabulary_size, *(getattr(settings.model, n) for n in SHAPE_SETTINGS))
+
+
+def _module(
+    settings: Settings, store: Store, parent: Parent | None, identity: dict[str, Any]
+) -> TranslationModule:
+    torch.manual_seed(settings.seed)
+    model = Transformer(_architecture(settings, len(store.tokenizer)), settings.model.dropout)
+    if parent:
+        model.load_state_dict(parent.trained.model.state_dict())
+    languages = settings.data.source_language, settings.data.target_language
+    trained = TrainedModel(model, store.tokenizer, languages)
+    return TranslationModule(trained, store, settings, identity, parent and parent.optimiser_state)
+
+
+def _trainer(settings: Settings, run: RunFolder, callbacks: Sequence[pl.Callback]) -> pl.Trainer:
+    hardware.tune_memory()
+    disable_possible_user_warnings()
+    warnings.filterwarnings("ignore", module=r"pytorch_lightning\.utilities\._pytree")
+    for name in ("pytorch_lightning", "lightning_fabric"):
+        logging.getLogger(name).setLevel(logging.WARNING)
+    accelerator = hardware.choose_accelerator(
+        settings.trainer.accelerator, settings.trainer.devices
+    )
+    if accelerator == "cpu" and settings.trainer.devices > 1:
+        threads = max(1, torch.get_num_threads() // settings.trainer.devices)
+        torch.set_num_threads(int(os.environ.setdefault("OMP_NUM_THREADS", str(threads))))
+    return pl.Trainer(
+        accelerator=accelerator,
+        devices=settings.trainer.devices,
+        strategy="ddp" if settings.trainer.devices > 1 else "auto",
+        precision="bf16-mixed" if hardware.has_fast_bf16(accelerator) else "32-true",
+        accumulate_grad_batches=settings.trainer.accumulate,
+        max_epochs=-1,  # the module stops the run when its length is reached
+        use_distributed_sampler=False,
+        num_sanity_val_steps=0,
+        logger=TensorBoardLogger(run.logs, name="", version="tensorboard", default_hp_metric=False),
+        callbacks=[Reporting(run.logs), Saving(run), *callbacks],
+        plugins=[AtomicCheckpointIO()],
+        enable_checkpointing=False,
+        enable_progress_bar=False,
+        enable_model_summary=False,
+    )
