@@ -1,0 +1,177 @@
+"""`Translator`: text → sentences → pieces → search → pieces → text."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, overload
+
+from translator import defaults
+from translator.alignment.aligner import Aligner, require_alignable
+from translator.alignment.result import Alignment
+from translator.decoding.combinations import best_combinations
+from translator.decoding.engine import Engine
+from translator.decoding.loading import load_runtime
+from translator.decoding.search import Hypothesis
+from translator.errors import TranslatorError
+from translator.folder import ModelFolder
+from translator.limits import MAX_BEAM
+from translator.resources import BUNDLED_MODEL
+from translator.text.codec import Encoded, TextCodec
+from translator.translation import Alternative, Translation
+
+if TYPE_CHECKING:
+    from translator.evaluation.scores import Scores
+
+__all__ = ["Alignment", "Translation", "Translator"]
+
+
+class Translator:
+    """A loaded model. Several threads may share one."""
+
+    def __init__(self, folder: ModelFolder, engine: Engine, raw: bool) -> None:
+        self.folder = folder
+        self._engine, self._raw = engine, raw
+        self._codec = TextCodec(folder.tokenizer(), folder.languages[0])
+        heads = folder.architecture.decoder_layers, folder.architecture.heads
+        self._aligner = Aligner(engine, self._codec.tokenizer, heads)
+
+    @classmethod
+    def load(
+        cls,
+        model: str | Path | None = None,
+        *,
+        device: str = "cpu",
+        threads: int | None = None,
+        batch_size: int = defaults.BATCH_SIZE,
+        raw: bool = False,
+    ) -> "Translator":
+        """Opens a model folder, by default the bundled one. With `raw`, a text is one sequence."""
+        if batch_size < 1:
+            raise TranslatorError(f"The batch size must be 1 or more, not {batch_size}.")
+        folder = ModelFolder(BUNDLED_MODEL if model is None else model)
+        return cls(folder, Engine(load_runtime(folder, device, threads), batch_size), raw)
+
+    # A string is an iterable of strings too, so the first overload has to win.
+    @overload
+    def translate(  # type: ignore[overload-overlap]
+        self,
+        texts: str,
+        *,
+        beam: int = ...,
+        n_best: int = ...,
+        length_penalty: float = ...,
+        alignments: bool = ...,
+    ) -> Translation: ...
+
+    @overload
+    def translate(
+        self,
+        texts: Iterable[str],
+        *,
+        beam: int = ...,
+        n_best: int = ...,
+        length_penalty: float = ...,
+        alignments: bool = ...,
+    ) -> list[Translation]: ...
+
+    def translate(
+        self,
+        texts: str | Iterable[str],
+        *,
+        beam: int = defaults.BEAM,
+        n_best: int = 0,
+        length_penalty: float = defaults.LENGTH_PENALTY,
+        alignments: bool = False,
+    ) -> Translation | list[Translation]:
+        """One text gives one translation, and a list a list. A beam of 1 is greedy."""
+        _check_search(beam, n_best, length_penalty)
+        lines = _as_list(texts)
+        if alignments:
+            require_alignable(lines)
+        sources = self._read(lines, whole=self._raw)
+        sentences = [pieces for source in sources for pieces in source.pieces]
+        found = iter(self._engine.search(sentences, max(beam, n_best), length_penalty))
+        results = [
+            self._assemble(source, list(islice(found, len(source.pieces))), n_best, length_penalty)
+            for source in sources
+        ]
+        translations = [translation for translation, _ in results]
+        if alignments:
+            pairs = [(s, target) for s, (_, target) in zip(sources, results, strict=True)]
+            aligned = zip(translations, self._aligner.align(pairs), strict=True)
+            translations = [replace(t, alignment=alignment) for t, alignment in aligned]
+        return translations[0] if isinstance(texts, str) else translations
+
+    @overload
+    def align(  # type: ignore[overload-overlap]
+        self, texts: str, targets: str | None = ..., *, beam: int = ...
+    ) -> Alignment: ...
+
+    @overload
+    def align(
+        self, texts: Iterable[str], targets: Iterable[str] | None = ..., *, beam: int = ...
+    ) -> list[Alignment]: ...
+
+    def align(
+        self,
+        texts: str | Iterable[str],
+        targets: str | Iterable[str] | None = None,
+        *,
+        beam: int = defaults.BEAM,
+    ) -> Alignment | list[Alignment]:
+        """Aligns each text with its own translation, or with the target given for it."""
+        lines = _as_list(texts)
+        if targets is None:
+            translations = self.translate(lines, beam=beam, alignments=True)
+            alignments = [t.alignment for t in translations if t.alignment is not None]
+        else:
+            given = _as_list(targets)
+            if len(given) != len(lines):
+                raise TranslatorError(f"There are {len(lines)} texts but {len(given)} targets.")
+            sides = self._read(lines, whole=True), self._read(given, whole=True)
+            alignments = self._aligner.align(list(zip(*sides, strict=True)))
+        return alignments[0] if isinstance(texts, str) else alignments
+
+    def evaluate(
+        self, sources: Sequence[str], *references: Sequence[str], beam: int = defaults.BEAM
+    ) -> "Scores":
+        """Translates `sources`, and scores that against one or more lists of references."""
+        from translator.evaluation.scores import score
+
+        translations = self.translate(_as_list(sources), beam=beam)
+        return score([t.text for t in translations], *map(_as_list, references))
+
+    def _read(self, lines: list[str], whole: bool) -> list[Encoded]:
+        return [self._codec.read(text, line, whole) for line, text in enumerate(lines, start=1)]
+
+    def _assemble(
+        self, source: Encoded, found: list[list[Hypothesis]], n_best: int, length_penalty: float
+    ) -> tuple[Translation, Encoded]:
+        """A text's translation, from the hypotheses for each of its sentences."""
+        targets, scores = [], {}
+        for choices, score in best_combinations(found, max(1, n_best), length_penalty):
+            pieces = [options[i].pieces for options, i in zip(found, choices, strict=True)]
+            targets.append(self._codec.write(source, pieces))
+            scores.setdefault(targets[-1].passage.text, score)  # other pieces may spell the same
+        ranked = [Alternative(text, score) for text, score in scores.items()]
+        best = ranked[0]
+        return Translation(source.passage.text, best.text, best.score, ranked[:n_best]), targets[0]
+
+
+def _as_list(texts: str | Iterable[str]) -> list[str]:
+    lines = [texts] if isinstance(texts, str) else list(texts)
+    for text in lines:
+        if not isinstance(text, str):
+            raise TypeError(f"Texts must be strings, not {type(text).__name__}.")
+    return lines
+
+
+def _check_search(beam: int, n_best: int, length_penalty: float) -> None:
+    if not 1 <= beam <= MAX_BEAM:
+        raise TranslatorError(f"The beam must be from 1 to {MAX_BEAM}, not {beam}.")
+    if not 0 <= n_best <= MAX_BEAM:
+        raise TranslatorError(f"n-best must be from 1 to {MAX_BEAM}, not {n_best}.")
+    if not (math.isfinite(length_penalty) and 0 <= length_penalty <= 10):
+        raise TranslatorError(f"The length penalty must be from 0 to 10, not {length_penalty}.")

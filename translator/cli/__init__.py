@@ -1,0 +1,61 @@
+"""The `translator` command. Each subcommand imports what it needs only when it runs."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from translator import __version__
+from translator.cli import align, evaluate, export, train, translate
+from translator.errors import TranslatorError
+
+COMMANDS = {m.__name__.rpartition(".")[2]: m for m in (translate, evaluate, align, train, export)}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"error: {message}\nSee `{self.prog} --help`.\n")
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    parser = _Parser(prog="translator", description="Translate English into French.")
+    parser.add_argument("--version", action="version", version=f"translator {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, module in COMMANDS.items():
+        command = commands.add_parser(
+            name,
+            help=module.__doc__,
+            description=module.__doc__,
+            epilog=f"example:\n  {module.EXAMPLE}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    if arguments and arguments[0] in COMMANDS:
+        # So that options may stand between texts or overrides, which subparsers do not allow.
+        command = commands.choices[arguments[0]]
+        read = command.parse_args if "--" in arguments else command.parse_intermixed_args
+        return read(arguments[1:])
+    return parser.parse_args(arguments)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    try:
+        options = parse(sys.argv[1:] if arguments is None else arguments)
+        options.run(options)
+        sys.stdout.flush()
+    except TranslatorError as error:
+        sys.exit(f"error: {error}")
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        sys.exit(
+            f"error: {error.filename}: {error.strerror}." if error.filename else f"error: {error}"
+        )
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)

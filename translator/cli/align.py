@@ -1,0 +1,87 @@
+"""Show the cross-attention between a text and its translation."""
+
+import argparse
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from translator.cli.options import add_encoding, add_model_options, load_translator
+from translator.cli.streams import input_blocks, json_line, output, process
+from translator.errors import LineError, TranslatorError
+
+if TYPE_CHECKING:
+    from translator.alignment.result import Alignment
+
+EXAMPLE = 'translator align "The black cat sleeps." -o attention.png'
+PICTURES = {".png", ".svg"}
+BLOCK_LINES = 256  # each pair holds every head's weights until it is written
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("text", nargs="?", metavar="TEXT")
+    add("--target", metavar="TEXT", help="align with this, not with the model's translation")
+    add("-i", "--input", metavar="FILE", help="lines of `source ||| target`; - is standard input")
+    add("-o", "--output", metavar="FILE", help="a picture, if it ends in .png or .svg")
+    add_encoding(parser)
+    add("--format", choices=["text", "pharaoh", "json"], default="text")
+    add("--layer", type=int, metavar="N", help="the decoder layer, from 0 (default: the last)")
+    add("--head", type=int, metavar="N", help="one head, from 0 (default: their mean)")
+    add_model_options(parser, length_penalty=False)
+
+
+def run(options: argparse.Namespace) -> None:
+    if (options.text is None) == (options.input is None) or (options.input and options.target):
+        raise TranslatorError("Give either TEXT, with or without --target, or -i FILE.")
+    if any(text is not None and not text.strip() for text in (options.text, options.target)):
+        raise TranslatorError("There are no words to align.")
+    suffix = Path(options.output or "").suffix.lower()
+    if suffix in {".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".eps", ".html", ".htm"}:
+        raise TranslatorError(f"Cannot write {suffix}: a picture's name must end in .png or .svg.")
+    translator = load_translator(options)
+    alignments: Iterable[Alignment]
+    if options.text is not None:
+        alignments = [translator.align(options.text, options.target, beam=options.beam)]
+    else:
+        blocks = (
+            block[i : i + BLOCK_LINES]
+            for block in input_blocks(options.input, options.encoding)
+            for i in range(0, len(block), BLOCK_LINES)
+        )
+        aligned = process(blocks, lambda lines: translator.align(*_sides(lines)))
+        alignments = (alignment for block in aligned for alignment in block)
+
+    if suffix in PICTURES:
+        pairs = (alignment for alignment in alignments if alignment.source)
+        first, second = next(pairs, None), next(pairs, None)
+        if first is None or second is not None:
+            raise TranslatorError("A picture shows one pair. Give one, or choose a --format.")
+        first.save(options.output, options.layer, options.head)
+        return
+    with output(options.output) as stream:
+        for alignment in alignments:
+            print(_render(alignment, options), file=stream, flush=True)
+
+
+def _sides(lines: list[str]) -> tuple[list[str], list[str]]:
+    sides = [line.split("|||") if line.strip() else ["", ""] for line in lines]
+    for number, parts in enumerate(sides, start=1):
+        if len(parts) != 2:
+            raise LineError(number, "it must have the form `source ||| target`.")
+    return [source for source, _ in sides], [target for _, target in sides]
+
+
+def _render(alignment: "Alignment", options: argparse.Namespace) -> str:
+    from translator.alignment.terminal import heat_map
+
+    source, target, links = alignment.source, alignment.target, alignment.links
+    if options.format == "pharaoh":
+        return " ".join(f"{i}-{j}" for i, j in links)
+    weights = alignment.attention(options.layer, options.head)
+    if options.format == "json":
+        attention = weights.astype(float).round(7).tolist()
+        return json_line(
+            {"source": source, "target": target, "links": links, "attention": attention}
+        )
+    return heat_map(source, target, weights, links, shutil.get_terminal_size().columns)

@@ -1,0 +1,61 @@
+"""Options that several commands share."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from translator import defaults
+
+if TYPE_CHECKING:
+    from translator.api import Translator
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number of 1 or more")
+    return int(text)
+
+
+def add_encoding(parser: argparse.ArgumentParser, default: str | None = "utf-8") -> None:
+    parser.add_argument("--encoding", default=default, help="of input files (default: utf-8)")
+
+
+def add_model_options(parser: argparse.ArgumentParser, length_penalty: bool = True) -> None:
+    add = parser.add_argument_group("model and search").add_argument
+    add("-m", "--model", metavar="FOLDER", help="default: the bundled model")
+    add(
+        "--beam",
+        type=positive,
+        default=defaults.BEAM,
+        metavar="N",
+        help="1 is greedy (default: %(default)s)",
+    )
+    if length_penalty:
+        add(
+            "--length-penalty",
+            type=float,
+            default=defaults.LENGTH_PENALTY,
+            metavar="A",
+            help="rank by log-probability / length**A (default: %(default)s)",
+        )
+    add("--raw", action="store_true", help="the plain model: a line is one sequence")
+    add("--device", default="cpu", help="cpu, cuda, cuda:1 or mps (default: cpu)")
+    add("--threads", type=positive, metavar="N", help="default: all cores")
+    add(
+        "--batch-size",
+        type=positive,
+        default=defaults.BATCH_SIZE,
+        metavar="N",
+        help="in sentences (default: %(default)s)",
+    )
+
+
+def load_translator(options: argparse.Namespace) -> "Translator":
+    from translator.api import Translator
+
+    return Translator.load(
+        options.model,
+        device=options.device,
+        threads=options.threads,
+        batch_size=options.batch_size,
+        raw=options.raw,
+    )

@@ -1,0 +1,80 @@
+"""Where a command's lines come from, and where its results go."""
+
+import errno
+import io
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TextIO, TypeVar, cast
+
+from translator.errors import LineError
+from translator.text.lines import decode_blocks, read_blocks
+
+Result = TypeVar("Result")
+
+
+def input_blocks(path: str | None, encoding: str) -> Iterator[list[str]]:
+    """The lines of a file, of standard input or of a prompt, as they become available."""
+    if path not in (None, "-"):
+        return read_blocks(cast(str, path), encoding)
+    if sys.stdin.isatty():
+        return _prompt()
+    return decode_blocks(cast(io.BufferedIOBase, sys.stdin.buffer), encoding, "standard input")
+
+
+def _prompt() -> Iterator[list[str]]:
+    with suppress(ImportError):
+        import readline  # noqa: F401 (gives `input` editing and history; Windows has its own)
+    print("Type a sentence. Ctrl-D ends.", file=sys.stderr)
+    try:
+        while True:
+            if not sys.stdout.isatty():  # `input` would write its prompt among the results
+                print("> ", end="", file=sys.stderr, flush=True)
+            yield [input("> " if sys.stdout.isatty() else "")]
+    except EOFError:
+        print(file=sys.stderr)
+
+
+def process(
+    blocks: Iterable[list[str]], work: Callable[[list[str]], list[Result]]
+) -> Iterator[list[Result]]:
+    """Applies `work` to each block. Errors name their line, and a terminal sees the count."""
+    done, shown = 0, False
+    try:
+        for block in blocks:
+            results = work(block)
+            if shown:
+                print("\r\033[K", end="", file=sys.stderr, flush=True)
+            yield results
+            done += len(block)
+            if shown := len(block) > 100 and sys.stderr.isatty():
+                print(f"{done:,} lines", end="", file=sys.stderr, flush=True)
+    except LineError as error:
+        raise LineError(done + error.line, error.cause) from None
+    finally:
+        if shown:
+            print("\r\033[K", end="", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def output(path: str | None) -> Iterator[TextIO]:
+    """Standard output, or a file that appears only once it is whole."""
+    if path is None or path in ("-", "/dev/stdout"):
+        yield sys.stdout
+        return
+    from translator.atomic import replacing
+
+    if Path(path).is_dir():
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), path)
+    with replacing(Path(path)) as draft, draft.open("w", encoding="utf-8", newline="\n") as stream:
+        yield stream
+
+
+def json_line(record: object) -> str:
+    import json
+
+    # JSON allows these raw, but readers that split lines as Python does would break at them.
+    breaks = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+    return json.dumps(record, ensure_ascii=False).translate(breaks)

@@ -1,0 +1,52 @@
+"""Train a model: data, tokenizer, training and export. The same command again resumes."""
+
+import argparse
+import logging
+import sys
+
+from translator.cli.options import add_encoding
+from translator.extras import needs_extra
+
+EXAMPLE = "translator train data.corpus=pairs.csv length=20min output_dir=runs/mine"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("overrides", nargs="*", metavar="KEY=VALUE", help="Hydra overrides")
+    add(
+        "--config-name",
+        metavar="NAME",
+        help="the recipe: smoke, tatoeba, finetune, multi30k or bundled "
+        "(default: tatoeba, or finetune with init_from)",
+    )
+    add("--config-dir", metavar="DIR", help="a folder with recipes of your own")
+    add(
+        "--cfg",
+        action="store_true",
+        help="print the composed settings and stop",
+    )
+    add_encoding(parser, default=None)
+
+
+def run(options: argparse.Namespace) -> None:
+    with needs_extra("train", "Training"):
+        from translator.training.recipes import load_settings, to_yaml
+    encoding = [f"data.encoding={options.encoding}"] if options.encoding else []
+    settings = load_settings(options.config_name, options.overrides + encoding, options.config_dir)
+    if options.cfg:
+        print(to_yaml(settings), end="")
+        return
+    with needs_extra("train", "Training"):
+        from translator.training.callbacks.saving import Stopped
+        from translator.training.run import is_leader, train
+
+    log = logging.getLogger("translator")
+    log.handlers, log.propagate = [logging.StreamHandler()], False
+    log.setLevel(logging.INFO if is_leader() else logging.ERROR)
+    try:
+        model = train(settings)
+    except Stopped as stop:
+        log.info("%s", stop)
+        sys.exit(128 + stop.signal_number)
+    if is_leader():
+        print(model)

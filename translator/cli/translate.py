@@ -1,0 +1,70 @@
+"""Translate arguments, a file or standard input, one line out for each line in."""
+
+import argparse
+from typing import TYPE_CHECKING, Any
+
+from translator.cli.options import add_encoding, add_model_options, load_translator, positive
+from translator.cli.streams import input_blocks, json_line, output, process
+from translator.errors import TranslatorError
+
+if TYPE_CHECKING:
+    from translator.translation import Translation
+
+EXAMPLE = 'translator translate "How are you?"'
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("texts", nargs="*", metavar="TEXT", help="default: standard input, or a prompt")
+    add("-i", "--input", metavar="FILE")
+    add("-o", "--output", metavar="FILE")
+    add_encoding(parser)
+    add("--format", choices=["text", "jsonl"], help="default: text")
+    add("--n-best", type=positive, default=0, metavar="K", help="the K best, as jsonl")
+    add("--alignments", action="store_true", help="links between words, as jsonl")
+    add_model_options(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    if options.texts and options.input:
+        raise TranslatorError("Give either TEXT or -i, not both.")
+    details = options.n_best or options.alignments
+    if details and options.format == "text":
+        raise TranslatorError("--n-best and --alignments write jsonl. Leave out --format text.")
+    as_json = details or options.format == "jsonl"
+    translator = load_translator(options)
+
+    def translate(lines: list[str]) -> list[str]:
+        translations = translator.translate(
+            lines,
+            beam=options.beam,
+            n_best=options.n_best,
+            length_penalty=options.length_penalty,
+            alignments=options.alignments,
+        )
+        return [json_line(_record(t)) if as_json else t.text for t in translations]
+
+    translate([])  # refuses bad settings before waiting for input
+    arguments = [text.replace("\r\n", " ").replace("\n", " ") for text in options.texts]
+    blocks = [arguments] if arguments else input_blocks(options.input, options.encoding)
+    with output(options.output) as stream:
+        for lines in process(blocks, translate):
+            print(*lines, sep="\n", file=stream, flush=True)
+
+
+def _record(translation: "Translation") -> dict[str, Any]:
+    record: dict[str, Any] = {
+        "source": translation.source,
+        "translation": translation.text,
+        "score": round(translation.score, 6),
+    }
+    if translation.alternatives:
+        record["alternatives"] = [
+            {"translation": other.text, "score": round(other.score, 6)}
+            for other in translation.alternatives
+        ]
+    if alignment := translation.alignment:
+        record.update(
+            source_words=alignment.source, target_words=alignment.target, links=alignment.links
+        )
+    return record

@@ -1,0 +1,23 @@
+"""What `translate` returns."""
+
+from dataclasses import dataclass, field
+
+from translator.alignment.result import Alignment
+
+
+@dataclass(frozen=True)
+class Alternative:
+    text: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Translation:
+    source: str
+    text: str
+    score: float  # the mean log-probability of its pieces; 0 if there was nothing to translate
+    alternatives: list[Alternative] = field(default_factory=list)  # the n best, from this one on
+    alignment: Alignment | None = None
+
+    def __str__(self) -> str:
+        return self.text
