@@ -43,6 +43,7 @@ class Translator:
         model: str | Path | None = None,
         *,
         device: str = "cpu",
+        runtime: str | None = None,
         threads: int | None = None,
         batch_size: int = defaults.BATCH_SIZE,
         raw: bool = False,
@@ -51,7 +52,8 @@ class Translator:
         if batch_size < 1:
             raise TranslatorError(f"The batch size must be 1 or more, not {batch_size}.")
         folder = ModelFolder(BUNDLED_MODEL if model is None else model)
-        return cls(folder, Engine(load_runtime(folder, device, threads), batch_size), raw)
+        loaded = load_runtime(folder, runtime, device, threads, shortlist=not raw)
+        return cls(folder, Engine(loaded, batch_size), raw)
 
     # A string is an iterable of strings too, so the first overload has to win.
     @overload
@@ -92,7 +94,8 @@ class Translator:
             require_alignable(lines)
         sources = self._read(lines, whole=self._raw)
         sentences = [pieces for source in sources for pieces in source.pieces]
-        found = iter(self._engine.search(sentences, max(beam, n_best), length_penalty))
+        only_best = n_best < 2 and not self._raw
+        found = iter(self._engine.search(sentences, max(beam, n_best), length_penalty, only_best))
         results = [
             self._assemble(source, list(islice(found, len(source.pieces))), n_best, length_penalty)
             for source in sources

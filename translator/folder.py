@@ -7,12 +7,15 @@ from pathlib import Path
 
 from translator.architecture import Architecture
 from translator.errors import TranslatorError
+from translator.text.shortlist import Shortlist
 from translator.text.tokenizer import Tokenizer
 
 FORMAT = 1
 CONFIG = "config.json"
 WEIGHTS = "weights.safetensors"
 TOKENIZER = "tokenizer.model"
+SHORTLIST = "shortlist.npy"
+GRAPH_WEIGHTS = "graphs.data"  # shared by encode.onnx, step.onnx and score.onnx
 
 
 class ModelFolder:
@@ -46,6 +49,9 @@ class ModelFolder:
 
     def tokenizer(self) -> Tokenizer:
         return Tokenizer(self.read(TOKENIZER))
+
+    def shortlist(self) -> Shortlist | None:
+        return Shortlist.from_bytes(self.read(SHORTLIST)) if SHORTLIST in self.files else None
 
     def damaged(self, cause: str) -> TranslatorError:
         return TranslatorError(

@@ -37,8 +37,9 @@ def add_model_options(parser: argparse.ArgumentParser, length_penalty: bool = Tr
             metavar="A",
             help="rank by log-probability / length**A (default: %(default)s)",
         )
-    add("--raw", action="store_true", help="the plain model: a line is one sequence")
+    add("--raw", action="store_true", help="the plain model: a line is one sequence, no shortlist")
     add("--device", default="cpu", help="cpu, cuda, cuda:1 or mps (default: cpu)")
+    add("--runtime", choices=["onnx", "torch"], help="default: onnx on the CPU, otherwise torch")
     add("--threads", type=positive, metavar="N", help="default: all cores")
     add(
         "--batch-size",
@@ -55,6 +56,7 @@ def load_translator(options: argparse.Namespace) -> "Translator":
     return Translator.load(
         options.model,
         device=options.device,
+        runtime=options.runtime,
         threads=options.threads,
         batch_size=options.batch_size,
         raw=options.raw,

@@ -11,6 +11,7 @@ from translator.architecture import Architecture
 from translator.conversion.trained import TrainedModel
 from translator.errors import TranslatorError
 from translator.model.transformer import Transformer
+from translator.text.shortlist import Shortlist
 from translator.text.tokenizer import Tokenizer
 
 FORMAT = 1
@@ -22,8 +23,13 @@ def describe_model(trained: TrainedModel) -> dict[str, Any]:
         "format": FORMAT,
         "architecture": asdict(trained.model.shape),
         "languages": trained.languages,
-        "tokenizer": torch.frombuffer(bytearray(trained.tokenizer.serialised), dtype=torch.uint8),
+        "tokenizer": _as_tensor(trained.tokenizer.serialised),
+        "shortlist": trained.shortlist and _as_tensor(trained.shortlist.to_bytes()),
     }
+
+
+def _as_tensor(data: bytes) -> torch.Tensor:
+    return torch.frombuffer(bytearray(data), dtype=torch.uint8)
 
 
 def read_checkpoint(path: Path) -> dict[str, Any]:
@@ -43,7 +49,9 @@ def restore_model(checkpoint: dict[str, Any]) -> TrainedModel:
     weights = checkpoint["state_dict"]
     model.load_state_dict({name.removeprefix("model."): weights[name] for name in weights})
     tokenizer = Tokenizer(checkpoint["tokenizer"].numpy().tobytes())
-    return TrainedModel(model, tokenizer, checkpoint["languages"])
+    saved = checkpoint["shortlist"]
+    shortlist = None if saved is None else Shortlist.from_bytes(saved.numpy().tobytes())
+    return TrainedModel(model, tokenizer, checkpoint["languages"], shortlist)
 
 
 def average_checkpoints(paths: Sequence[Path]) -> TrainedModel:

@@ -6,9 +6,11 @@ from pathlib import Path
 import safetensors.torch
 
 from translator.atomic import replacing
+from translator.conversion.onnx.graphs import write_graphs
 from translator.errors import TranslatorError
-from translator.folder import TOKENIZER, WEIGHTS, ModelFolder, write_config
+from translator.folder import SHORTLIST, TOKENIZER, WEIGHTS, ModelFolder, write_config
 from translator.model.transformer import Transformer
+from translator.text.shortlist import Shortlist
 from translator.text.tokenizer import Tokenizer
 
 
@@ -17,6 +19,7 @@ class TrainedModel:
     model: Transformer
     tokenizer: Tokenizer
     languages: tuple[str, str]
+    shortlist: Shortlist | None
 
 
 def load_folder(folder: ModelFolder) -> TrainedModel:
@@ -25,7 +28,7 @@ def load_folder(folder: ModelFolder) -> TrainedModel:
         model.load_state_dict(safetensors.torch.load(folder.read(WEIGHTS)))
     except RuntimeError:
         raise folder.damaged("its weights do not fit the architecture in its config") from None
-    return TrainedModel(model, folder.tokenizer(), folder.languages)
+    return TrainedModel(model, folder.tokenizer(), folder.languages, folder.shortlist())
 
 
 def save_folder(trained: TrainedModel, path: Path) -> None:
@@ -39,4 +42,10 @@ def save_folder(trained: TrainedModel, path: Path) -> None:
         draft.mkdir()
         (draft / WEIGHTS).write_bytes(safetensors.torch.save(weights))
         (draft / TOKENIZER).write_bytes(trained.tokenizer.serialised)
+        if trained.shortlist is not None:
+            (draft / SHORTLIST).write_bytes(trained.shortlist.to_bytes())
+        # From the rounded weights, so that exporting this folder again gives the same graphs.
+        rounded = Transformer(trained.model.shape).eval()
+        rounded.load_state_dict(weights)
+        write_graphs(rounded, draft)
         write_config(draft, trained.model.shape, trained.languages)

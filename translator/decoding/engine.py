@@ -19,7 +19,7 @@ class Engine:
         self.batch_size = batch_size
 
     def search(
-        self, sources: Sequence[Pieces], beam: int, length_penalty: float
+        self, sources: Sequence[Pieces], beam: int, length_penalty: float, only_best: bool
     ) -> list[list[Hypothesis]]:
         """Each source's hypotheses, best first."""
 
@@ -28,7 +28,7 @@ class Engine:
             decoder, limits = self.runtime.encode(batch), length_limits(batch)
             if beam == 1:
                 return [[hypothesis] for hypothesis in greedy_search(decoder, limits)]
-            return beam_search(decoder, limits, beam, length_penalty)
+            return beam_search(decoder, limits, beam, length_penalty, only_best)
 
         return self._in_batches(search_batch, [len(source) * beam for source in sources])
 
@@ -43,7 +43,24 @@ class Engine:
     def _in_batches(
         self, work: Callable[[list[int]], list[Result]], costs: list[int]
     ) -> list[Result]:
+        workers = self.runtime.workers
+        size = min(self.batch_size, -(-len(costs) // workers))  # so that every core has a batch
+        batches = list(by_length(costs, size, BATCH_PIECES))
         results: dict[int, Result] = {}
-        for batch in by_length(costs, self.batch_size, BATCH_PIECES):
-            results.update(zip(batch, work(batch), strict=True))
+        for batch, found in zip(batches, _parallel_map(work, batches, workers), strict=True):
+            results.update(zip(batch, found, strict=True))
         return [results[i] for i in range(len(costs))]
+
+
+def _parallel_map(
+    work: Callable[[list[int]], Result], batches: list[list[int]], workers: int
+) -> list[Result]:
+    if workers == 1 or len(batches) < 2:
+        return [work(batch) for batch in batches]
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(workers)
+    try:
+        return list(pool.map(work, batches))
+    finally:
+        pool.shutdown(cancel_futures=True)  # Ctrl-C need not wait for the rest

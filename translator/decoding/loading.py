@@ -1,4 +1,6 @@
-"""Opens a model folder in a runtime."""
+"""Opens a model folder in the runtime that suits the device."""
+
+import os
 
 from translator.decoding.runtime import Runtime
 from translator.errors import TranslatorError
@@ -6,10 +8,25 @@ from translator.extras import needs_extra
 from translator.folder import ModelFolder
 
 
-def load_runtime(folder: ModelFolder, device: str, threads: int | None) -> Runtime:
-    with needs_extra("train", "The torch runtime"):
-        from translator.decoding.torch_runtime import TorchRuntime
-
+def load_runtime(
+    folder: ModelFolder, name: str | None, device: str, threads: int | None, shortlist: bool
+) -> Runtime:
     if threads is not None and threads < 1:
-        raise TranslatorError(f"--threads must be 1 or more, not {threads}.")
-    return TorchRuntime.load(folder, device, threads)
+        raise TranslatorError(f"The number of threads must be 1 or more, not {threads}.")
+    name = name or ("onnx" if device == "cpu" else "torch")
+    if name == "torch":
+        with needs_extra("train", "The torch runtime"):
+            from translator.decoding.torch_runtime import TorchRuntime
+
+        return TorchRuntime.load(folder, device, threads)
+    if name != "onnx":
+        raise TranslatorError(f"There is no runtime '{name}'. Choose onnx or torch.")
+    if device != "cpu":
+        raise TranslatorError(f"The onnx runtime is for the CPU. Use torch on {device}.")
+    from translator.decoding.onnx_runtime import OnnxRuntime
+
+    return OnnxRuntime(folder, threads or _cores(), folder.shortlist() if shortlist else None)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -35,7 +35,7 @@ class Decoder(Protocol):
     def step(
         self, pieces: Integers, position: int, visible: Booleans, candidates: int
     ) -> tuple[Floats, Integers]:
-        """Feeds pieces (B, K) with visible (B, K, cached + K).
+        """Feeds pieces (B, K) with visible (B or 1, K, cached + K).
 
         Returns the log-probabilities and the ids (B, K, candidates) of the best next pieces.
         """
@@ -45,6 +45,8 @@ class Decoder(Protocol):
 
 
 class Runtime(Protocol):
+    workers: int  # how many batches it is best to run at once, each in a thread
+
     def encode(self, sources: Sequence[Pieces]) -> Decoder: ...
 
     def score(self, sources: Sequence[Pieces], targets: Sequence[Pieces]) -> list[Scored]: ...

@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from translator.decoding.runtime import Booleans, Decoder, Floats, Integers, Pieces
 from translator.text.tokenizer import END, START
+
+# A hypothesis is hopeless if it would lose even with this many more pieces at no cost.
+FREE_PIECES = 3
 
 
 @dataclass(frozen=True)
@@ -25,48 +29,57 @@ def length_limits(sources: Sequence[Pieces]) -> Integers:
 
 def greedy_search(decoder: Decoder, limits: Integers) -> list[Hypothesis]:
     """Takes the likeliest piece at every step."""
-    chosen = np.zeros((len(limits), limits.max()), np.int64)
-    totals = np.zeros(len(limits), np.float32)
-    lengths = limits.copy()
+    shape = limits.max(), len(limits), 1, 1
+    chosen, gains = np.zeros(shape, np.int64), np.zeros(shape, np.float32)
+    visible = np.ones((1, 1, limits.max()), bool)
+    lengths, nearest_limit = limits.copy(), limits.min()
     sentences = np.arange(len(limits))  # those still in the batch
     pieces = np.full((len(limits), 1), START)
-    position = 0
-    while len(sentences):
-        visible = np.ones((len(sentences), 1, position + 1), bool)
-        log_probabilities, candidates = _step(decoder, pieces, position, visible, 1)
-        pieces = candidates[:, 0]
-        chosen[sentences, position] = pieces[:, 0]
-        totals[sentences] += log_probabilities[:, 0, 0]
-        position += 1
-        ended = (pieces[:, 0] == END) | (limits[sentences] == position)
-        if ended.any():
-            lengths[sentences[ended]] = position
-            rows = np.flatnonzero(~ended)
-            sentences, pieces = sentences[rows], pieces[rows]
-            decoder.keep(rows)
+    for position in range(limits.max()):
+        gain, best = _step(decoder, pieces, position, visible[:, :, : position + 1], 1)
+        gains[position, sentences], chosen[position, sentences] = gain, best
+        pieces = best[:, 0]
+        if END in pieces.ravel().tolist() or position + 1 >= nearest_limit:
+            ended = (pieces[:, 0] == END) | (limits[sentences] == position + 1)
+            lengths[sentences[ended]] = position + 1
+            if ended.all():
+                break
+            if ended.any():
+                rows = np.flatnonzero(~ended)
+                sentences, pieces = sentences[rows], pieces[rows]
+                decoder.keep(rows)
     return [
-        Hypothesis(row[:length].tolist(), float(total))
-        for row, length, total in zip(chosen, lengths, totals, strict=True)
+        Hypothesis(chosen[:length, i, 0, 0].tolist(), float(gains[:length, i].sum()))
+        for i, length in enumerate(lengths)
     ]
 
 
 def beam_search(
-    decoder: Decoder, limits: Integers, beam: int, length_penalty: float = 1.0
+    decoder: Decoder, limits: Integers, beam: int, length_penalty: float, only_best: bool = False
 ) -> list[list[Hypothesis]]:
-    """Up to `beam` hypotheses a sentence, best first. Each one that ends narrows its beam."""
+    """Up to `beam` hypotheses a sentence, best first. Each one that ends narrows its beam.
+
+    With `only_best`, a sentence is left as soon as none of the rest has a hope of winning.
+    """
     finished: list[list[Hypothesis]] = [[] for _ in limits]
-    beams = _Beams(len(limits), beam)
-    position = 0
-    while len(beams.sentences):
-        beams.extend(*_step(decoder, beams.pieces, position, beams.visible(), beam))
-        position += 1
-        ended = (beams.pieces == END) | (limits[beams.sentences, None] == position)
-        for sentence, hypothesis in beams.finish(ended):
-            finished[sentence].append(hypothesis)
-        rows = np.flatnonzero(beams.alive().any(axis=1))
-        if len(rows) < len(beams.sentences):
-            beams.keep(rows)
-            decoder.keep(rows)
+    beams, nearest_limit = _Beams(len(limits), beam), limits.min()
+    best, any_finished = np.full(len(limits), -np.inf), False
+    for position in range(limits.max()):
+        beams.extend(*_step(decoder, beams.pieces, position, beams.visible, beam))
+        if END in beams.pieces.ravel().tolist() or position + 1 >= nearest_limit:
+            ended = (beams.pieces == END) | (limits[beams.sentences, None] == position + 1)
+            for sentence, hypothesis in beams.finish(ended):
+                finished[sentence].append(hypothesis)
+                best[sentence] = max(best[sentence], hypothesis.score(length_penalty))
+                any_finished = True
+        if any_finished:
+            hope = beams.totals.max(axis=1) / (position + 1 + FREE_PIECES) ** length_penalty
+            rows = np.flatnonzero(hope > (best[beams.sentences] if only_best else -np.inf))
+            if not len(rows):
+                break
+            if len(rows) < len(beams.sentences):
+                beams.keep(rows)
+                decoder.keep(rows)
     return [sorted(found, key=lambda h: -h.score(length_penalty)) for found in finished]
 
 
@@ -75,51 +88,44 @@ class _Beams:
 
     def __init__(self, sentences: int, beam: int) -> None:
         self.sentences = np.arange(sentences)  # (B,)
-        self.room = np.full(sentences, beam)  # (B,): the beam, less the hypotheses that ended
+        self.closed = np.zeros((sentences, beam), np.float32)  # -inf for each hypothesis that ended
         self.totals = np.zeros((sentences, 1), np.float32)  # (B, K): log-probabilities
         self.pieces = np.full((sentences, 1), START)  # (B, K): the newest, not yet fed
-        self.fed = np.zeros((sentences, 0), np.int64)  # (B, cached)
-        self.ancestors = np.zeros((sentences, 1, 0), bool)  # (B, K, cached)
-
-    def alive(self) -> Booleans:
-        return np.greater(self.totals, -np.inf)
-
-    def visible(self) -> Booleans:
-        """(B, K, cached + K): each newest piece sees its ancestors and itself."""
-        sentences, width, cached = self.ancestors.shape
-        visible = np.empty((sentences, width, cached + width), bool)
-        visible[:, :, :cached] = self.ancestors
-        visible[:, :, cached:] = np.eye(width, dtype=bool)
-        return visible
+        self.history = self.pieces  # (B, cached + K): every piece of every hypothesis
+        self.visible = np.ones((sentences, 1, 1), bool)  # (B, K, cached + K): its own ones
 
     def extend(self, log_probabilities: Floats, candidates: Integers) -> None:
         """Replaces the hypotheses by the best of their continuations (B, K, candidates)."""
-        rows = np.arange(len(self.sentences))[:, None]
-        totals = (self.totals[:, :, None] + log_probabilities).reshape(len(rows), -1)
-        best = np.argsort(-totals, axis=1, kind="stable")[:, : self.room.max()]
-        parents, ranks = np.divmod(best, candidates.shape[2])
-        self.fed = np.concatenate([self.fed, self.pieces], axis=1)
-        self.ancestors = self.visible()[rows, parents]
-        self.pieces = candidates[rows, parents, ranks]
-        self.totals = totals[rows, best]
-        self.totals[np.arange(best.shape[1]) >= self.room[:, None]] = -np.inf
+        sentences, seen = self.history.shape
+        rows = np.arange(sentences)[:, None]
+        totals = (self.totals[:, :, None] + log_probabilities).reshape(sentences, -1)
+        best = (-totals).argsort(axis=1, kind="stable")[:, : self.closed.shape[1]]
+        width = best.shape[1]
+        self.totals = totals[rows, best] + self.closed[:, :width]
+        self.pieces = candidates.reshape(sentences, -1)[rows, best]
+        self.history = np.concatenate([self.history, self.pieces], axis=1)
+        ancestors = self.visible[rows, best // candidates.shape[2]]
+        self.visible = np.empty((sentences, width, seen + width), bool)
+        self.visible[:, :, :seen], self.visible[:, :, seen:] = ancestors, _identity(width)
 
     def finish(self, ended: Booleans) -> list[tuple[int, Hypothesis]]:
         """Takes the hypotheses marked in ended (B, K) out of their beams."""
         finished = []
-        for row, slot in zip(*np.nonzero(ended & self.alive()), strict=True):
-            _start, *earlier = self.fed[row, self.ancestors[row, slot]].tolist()
-            pieces = [*earlier, int(self.pieces[row, slot])]
-            finished.append(
-                (self.sentences[row], Hypothesis(pieces, float(self.totals[row, slot])))
-            )
+        for row, slot in zip(*np.nonzero(ended & (self.totals > -np.inf)), strict=True):
+            _start, *pieces = self.history[row, self.visible[row, slot]].tolist()
+            finished.append((self.sentences[row], Hypothesis(pieces, float(self.totals[row, slot]))))
             self.totals[row, slot] = -np.inf
-            self.room[row] -= 1
+            self.closed[row, np.count_nonzero(self.closed[row] == 0) - 1] = -np.inf
         return finished
 
     def keep(self, rows: Integers) -> None:
         for name, array in vars(self).items():
             setattr(self, name, array[rows])
+
+
+@cache
+def _identity(size: int) -> Booleans:
+    return np.eye(size, dtype=bool)
 
 
 def _step(

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from translator.conversion.trained import load_folder
-from translator.decoding.batching import pad
+from translator.decoding.batching import pad, unpad_scores
 from translator.decoding.runtime import NEVER_GENERATED, Booleans, Floats, Integers, Pieces, Scored
 from translator.errors import TranslatorError
 from translator.folder import ModelFolder
@@ -16,6 +16,8 @@ from translator.text.tokenizer import PAD, START
 
 
 class TorchRuntime:
+    workers = 1  # torch spreads one batch over all the cores
+
     def __init__(self, model: Transformer) -> None:
         self.model = model
 
@@ -45,10 +47,7 @@ class TorchRuntime:
         everything = self.model.logits(decoded.states).float().log_softmax(dim=-1)
         log_probabilities = everything.gather(2, target[:, 1:, None])[..., 0].cpu().numpy()
         attention = torch.stack(decoded.cross_attention, dim=1).cpu().numpy()
-        return [
-            Scored(log_probabilities[i, : len(t)], attention[i, :, :, : len(t), : len(s)])
-            for i, (s, t) in enumerate(zip(sources, targets, strict=True))
-        ]
+        return unpad_scores(log_probabilities, attention, sources, targets)
 
 
 class TorchDecoder:
@@ -64,10 +63,10 @@ class TorchDecoder:
         target = _tensor(pieces, self.model)
         states, self.cache, _ = self.model.decode(
             target,
-            target.new_tensor([position]),
             _tensor(visible, self.model),
             self.memory,
             self.cache,
+            target.new_tensor([position]),
         )
         log_probabilities = self.model.logits(states).float().log_softmax(dim=-1)
         log_probabilities[..., NEVER_GENERATED] = -torch.inf

@@ -14,40 +14,51 @@ HIDDEN = -1e30
 
 
 class KeysValues(NamedTuple):
-    keys: Tensor  # (B, H, keys, d)
-    values: Tensor  # (B, H, keys, d)
+    keys: Tensor  # (B, keys, D)
+    values: Tensor  # (B, keys, D)
 
     def extend(self, later: "KeysValues") -> "KeysValues":
         return KeysValues(
-            torch.cat([self.keys, later.keys], dim=2), torch.cat([self.values, later.values], dim=2)
+            torch.cat([self.keys, later.keys], dim=1), torch.cat([self.values, later.values], dim=1)
         )
 
 
 class MultiHeadAttention(nn.Module):
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
-        self.heads = heads
-        self.head_width = width // heads
         self.query = nn.Linear(width, width, bias=False)
         self.key = nn.Linear(width, width, bias=False)
         self.value = nn.Linear(width, width, bias=False)
+        self.attend = ScaledDotProductAttention(heads)
         self.output = nn.Linear(width, width, bias=False)
 
     def project(self, x: Tensor) -> KeysValues:
         """x (B, keys, D) is what will be attended to. Apart from `forward`, so it can be cached."""
-        return KeysValues(self._split_heads(self.key(x)), self._split_heads(self.value(x)))
+        return KeysValues(self.key(x), self.value(x))
 
     def forward(self, x: Tensor, attended: KeysValues, bias: Tensor) -> tuple[Tensor, Tensor]:
         """x (B, queries, D) → its update (B, queries, D) and the weights (B, H, queries, keys)."""
-        queries = self._split_heads(self.query(x))  # (B, H, queries, d)
-        scores = (queries @ attended.keys.mT).float() * self.head_width**-0.5 + bias
+        mixed, weights = self.attend(self.query(x), attended.keys, attended.values, bias)
+        return self.output(mixed), weights
+
+
+class ScaledDotProductAttention(nn.Module):
+    def __init__(self, heads: int) -> None:
+        super().__init__()
+        self.heads = heads
+
+    def forward(
+        self, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        queries, keys, values = map(self._split_heads, (queries, keys, values))
+        scores = (queries @ keys.mT).float() * keys.shape[-1] ** -0.5 + bias
         weights = scores.softmax(dim=-1)  # in fp32, and with each row's maximum subtracted
-        mixed = weights.to(attended.values.dtype) @ attended.values  # (B, H, queries, d)
-        return self.output(mixed.transpose(1, 2).flatten(2)), weights
+        mixed = weights.to(values.dtype) @ values  # (B, H, queries, d)
+        return mixed.transpose(1, 2).flatten(2), weights
 
     def _split_heads(self, x: Tensor) -> Tensor:
         """(B, length, D) → (B, H, length, d)"""
-        return x.unflatten(2, (self.heads, self.head_width)).transpose(1, 2)
+        return x.unflatten(2, (self.heads, -1)).transpose(1, 2)
 
 
 def attention_bias(visible: Tensor) -> Tensor:

@@ -19,8 +19,10 @@ class Embedding(nn.Module):
         frequencies = 10_000 ** -(torch.arange(0, width, 2) / width)
         self.register_buffer("frequencies", frequencies, persistent=False)
 
-    def forward(self, pieces: Tensor, positions: Tensor) -> Tensor:
+    def forward(self, pieces: Tensor, positions: Tensor | None = None) -> Tensor:
         """pieces (B, length) at positions (length,) → (B, length, D)"""
+        if positions is None:
+            positions = torch.arange(pieces.shape[1], device=pieces.device)
         angles = positions.unsqueeze(-1) * self.frequencies  # (length, D / 2)
         sinusoids = torch.cat([angles.sin(), angles.cos()], dim=-1)
         x = nn.functional.embedding(pieces, self.table) * self.scale + sinusoids

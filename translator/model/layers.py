@@ -31,8 +31,8 @@ class DecoderLayer(nn.Module):
         self,
         x: Tensor,  # (B, T, D)
         causal_bias: Tensor,  # (B, 1, T, cached + T)
-        cache: KeysValues | None,  # (B, H, cached, d): the target positions before x
-        memory: KeysValues,  # (B, H, S, d): the encoder's output
+        cache: KeysValues | None,  # (B, cached, D): the target positions before x
+        memory: KeysValues,  # (B, S, D): the encoder's output
         padding_bias: Tensor,  # (B, 1, 1, S)
     ) -> tuple[Tensor, KeysValues, Tensor]:
         """→ x, the cache with x's positions added, and the cross-attention (B, H, T, S)."""

@@ -5,7 +5,6 @@ It keeps no state between calls. Whoever decodes step by step owns the cache.
 
 from typing import NamedTuple
 
-import torch
 from torch import Tensor, nn
 
 from translator.architecture import Architecture
@@ -17,13 +16,13 @@ from translator.model.layers import DecoderLayer, EncoderLayer
 class Memory(NamedTuple):
     """The encoded source, as cross-attention reads it."""
 
-    projected: list[KeysValues]  # (B, H, S, d) for each decoder layer
+    projected: list[KeysValues]  # (B, S, D) for each decoder layer
     padding_bias: Tensor  # (B, 1, 1, S)
 
 
 class Decoded(NamedTuple):
     states: Tensor  # (B, T, D)
-    cache: list[KeysValues]  # (B, H, cached + T, d) for each layer
+    cache: list[KeysValues]  # (B, cached + T, D) for each layer
     cross_attention: list[Tensor]  # (B, H, T, S) for each layer
 
 
@@ -48,15 +47,13 @@ class Transformer(nn.Module):
 
     def forward(self, source: Tensor, source_mask: Tensor, target: Tensor) -> Decoded:
         """All of target (B, T) in one pass. Its padding comes last, so causality hides it."""
-        length = target.shape[1]
-        positions = torch.arange(length, device=target.device)
         memory = self.encode(source, source_mask)
-        return self.decode(target, positions, causal_mask(length, target.device), memory)
+        return self.decode(target, causal_mask(target.shape[1], target.device), memory)
 
     def encode(self, source: Tensor, source_mask: Tensor) -> Memory:
         """source (B, S); source_mask (B, S) is false at padding."""
         padding_bias = attention_bias(source_mask.unsqueeze(1))
-        x = self.embedding(source, torch.arange(source.shape[1], device=source.device))
+        x = self.embedding(source)
         for layer in self.encoder:
             x = layer(x, padding_bias)
         memory = self.encoder_norm(x)  # (B, S, D)
@@ -67,10 +64,10 @@ class Transformer(nn.Module):
     def decode(
         self,
         target: Tensor,  # (B, T)
-        positions: Tensor,  # (T,)
         visible: Tensor,  # (B, T, cached + T): which target positions each of the T may see
         memory: Memory,
         cache: list[KeysValues] | None = None,
+        positions: Tensor | None = None,  # (T,), if they do not count from 0
     ) -> Decoded:
         causal_bias = attention_bias(visible)
         x = self.embedding(target, positions)

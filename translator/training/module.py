@@ -63,8 +63,7 @@ class TranslationModule(pl.LightningModule):
 
     def train_dataloader(self) -> Loader:
         data, trainer = self.settings.data, self.settings.trainer
-        corpora = [(size, data.train[name].weight) for name, size in self.store.sizes.items()]
-        plan = BatchPlan(self.store.lengths, corpora, trainer.batch_tokens, self.settings.seed)
+        plan = BatchPlan.over(self.store, data, trainer.batch_tokens, self.settings.seed)
         return Loader(
             self.store, plan, self.progress, trainer, self.global_rank, self.trainer.world_size
         )

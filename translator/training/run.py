@@ -18,6 +18,7 @@ from translator.conversion.checkpoint import average_checkpoints, read_checkpoin
 from translator.conversion.trained import TrainedModel, save_folder
 from translator.errors import TranslatorError
 from translator.model.transformer import Transformer
+from translator.text.shortlist import Shortlist
 from translator.training import hardware
 from translator.training.callbacks.reporting import Reporting
 from translator.training.callbacks.saving import AtomicCheckpointIO, Saving
@@ -116,10 +117,13 @@ def _module(
 ) -> TranslationModule:
     torch.manual_seed(settings.seed)
     model = Transformer(_architecture(settings, len(store.tokenizer)), settings.model.dropout)
+    shortlist: Shortlist | None = store.shortlist()
     if parent:
         model.load_state_dict(parent.trained.model.state_dict())
+        # A new corpus alone would not list all that the parent knows.
+        shortlist = parent.trained.shortlist and parent.trained.shortlist.union(store.shortlist())
     languages = settings.data.source_language, settings.data.target_language
-    trained = TrainedModel(model, store.tokenizer, languages)
+    trained = TrainedModel(model, store.tokenizer, languages, shortlist)
     return TranslationModule(trained, store, settings, identity, parent and parent.optimiser_state)
 
 

@@ -11,6 +11,9 @@ from itertools import count, islice
 import numpy as np
 from numpy.typing import NDArray
 
+from translator.training.data.store import Store
+from translator.training.settings import DataSettings
+
 Indices = NDArray[np.int32]
 
 POOL = 200_000  # pairs that are sorted by length together
@@ -29,6 +32,11 @@ class BatchPlan:
     corpora: list[tuple[int, float]]  # the size and the weight of each, in the order of `lengths`
     batch_tokens: int
     seed: int
+
+    @classmethod
+    def over(cls, store: Store, data: DataSettings, batch_tokens: int, seed: int) -> "BatchPlan":
+        corpora = [(size, data.train[name].weight) for name, size in store.sizes.items()]
+        return cls(store.lengths, corpora, batch_tokens, seed)
 
     def batches_from(self, first_epoch: int, first_place: int) -> Iterator[PlannedBatch]:
         """Endless: one epoch runs into the next, so no step is ever short of a batch."""

@@ -13,11 +13,13 @@ from numpy.typing import NDArray
 
 from translator.atomic import replacing
 from translator.errors import TranslatorError
+from translator.folder import SHORTLIST
 from translator.text.normalisation import normalise
 from translator.text.tokenizer import Tokenizer
 from translator.training.data import cleaning
 from translator.training.data.cleaning import Verdict, sentence_hash
 from translator.training.data.corpus import Pair, fingerprint, read_pairs
+from translator.training.data.lexicon import learn_shortlist
 from translator.training.data.store import Encoded, Store, write_store
 from translator.training.settings import Corpus, DataSettings
 
@@ -75,6 +77,7 @@ def prepare(
                 "Cleaning left no pairs. See data.max_pieces and data.max_ratio, and check that "
                 "the validation and test sets are not the training corpus."
             )
+        (draft / SHORTLIST).write_bytes(learn_shortlist(Store(draft), data).to_bytes())
     return Store(folder)
 
 

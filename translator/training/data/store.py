@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from translator.folder import SHORTLIST
+from translator.text.shortlist import Shortlist
 from translator.text.tokenizer import Tokenizer
 
 Encoded = tuple[list[int], list[int]]
@@ -25,6 +27,9 @@ class Store:
         self.validation: list[tuple[str, str]] = [(s, t) for s, t in contents["validation"]]
         self.tokenizer = Tokenizer((folder / "tokenizer.model").read_bytes())
         self.lengths: NDArray[np.uint16] = np.load(folder / "lengths.npy", mmap_mode="r")
+
+    def shortlist(self) -> Shortlist:
+        return Shortlist.from_bytes((self.folder / SHORTLIST).read_bytes())
 
     def pairs(self, indices: NDArray[np.integer]) -> list[Encoded]:
         # Mapped anew each time: pages that stayed mapped would add up to the whole corpus.
