@@ -93,13 +93,13 @@ class Translator:
         if alignments:
             require_alignable(lines)
         sources = self._read(lines, whole=self._raw)
-        sentences = [pieces for source in sources for pieces in source.pieces]
-        only_best = n_best < 2 and not self._raw
-        found = iter(self._engine.search(sentences, max(beam, n_best), length_penalty, only_best))
-        results = [
-            self._assemble(source, list(islice(found, len(source.pieces))), n_best, length_penalty)
-            for source in sources
-        ]
+        width = max(beam, n_best)
+        results = self._search(sources, width, n_best, length_penalty)
+        for i, source in enumerate(sources):
+            if source.pieces and len(results[i][0].alternatives) < n_best:
+                # Some hypotheses spelt the same text, so a wider beam has to fill the list.
+                [(wider, target)] = self._search([source], 2 * width, 2 * n_best, length_penalty)
+                results[i] = replace(wider, alternatives=wider.alternatives[:n_best]), target
         translations = [translation for translation, _ in results]
         if alignments:
             pairs = [(s, target) for s, (_, target) in zip(sources, results, strict=True)]
@@ -149,11 +149,23 @@ class Translator:
     def _read(self, lines: list[str], whole: bool) -> list[Encoded]:
         return [self._codec.read(text, line, whole) for line, text in enumerate(lines, start=1)]
 
+    def _search(
+        self, sources: list[Encoded], beam: int, n_best: int, length_penalty: float
+    ) -> list[tuple[Translation, Encoded]]:
+        sentences = [pieces for source in sources for pieces in source.pieces]
+        only_best = n_best < 2 and not self._raw
+        found = iter(self._engine.search(sentences, beam, length_penalty, only_best))
+        return [
+            self._assemble(source, list(islice(found, len(source.pieces))), n_best, length_penalty)
+            for source in sources
+        ]
+
     def _assemble(
         self, source: Encoded, found: list[list[Hypothesis]], n_best: int, length_penalty: float
     ) -> tuple[Translation, Encoded]:
         """A text's translation, from the hypotheses for each of its sentences."""
-        targets, scores = [], {}
+        targets = []
+        scores: dict[str, float] = {}
         for choices, score in best_combinations(found, max(1, n_best), length_penalty):
             pieces = [options[i].pieces for options, i in zip(found, choices, strict=True)]
             targets.append(self._codec.write(source, pieces))

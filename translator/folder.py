@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 
@@ -34,17 +35,19 @@ class ModelFolder:
             self.architecture = Architecture(**config["architecture"])
             self.languages: tuple[str, str] = config["source_language"], config["target_language"]
             self.files: dict[str, str] = dict(config["files"])
+            self.hash: str = config.pop("hash")
         except (ValueError, KeyError, TypeError) as error:
-            raise self.damaged(f"{CONFIG} is not ours or not whole ({error!r})") from None
-        self.hash = hashlib.sha256(json.dumps(config, sort_keys=True).encode()).hexdigest()[:12]
+            raise self._damaged(f"{CONFIG} is not ours or not whole ({error!r})") from None
+        if self.hash != _hash(config):
+            raise self._damaged(f"{CONFIG} was changed after it was saved")
 
     def read(self, name: str) -> bytes:
         """A file's bytes, checked against the hash that the config has for it."""
         if not (self.path / name).is_file():
-            raise self.damaged(f"{name} is missing")
+            raise self._damaged(f"{name} is missing")
         data = (self.path / name).read_bytes()
         if hashlib.sha256(data).hexdigest() != self.files.get(name):
-            raise self.damaged(f"{name} is not the file that was saved with it")
+            raise self._damaged(f"{name} is not the file that was saved with it")
         return data
 
     def tokenizer(self) -> Tokenizer:
@@ -53,7 +56,7 @@ class ModelFolder:
     def shortlist(self) -> Shortlist | None:
         return Shortlist.from_bytes(self.read(SHORTLIST)) if SHORTLIST in self.files else None
 
-    def damaged(self, cause: str) -> TranslatorError:
+    def _damaged(self, cause: str) -> TranslatorError:
         return TranslatorError(
             f"The model in {self.path} is damaged: {cause}. Copy or export it again."
         )
@@ -80,4 +83,10 @@ def write_config(folder: Path, architecture: Architecture, languages: tuple[str,
             for file in sorted(folder.iterdir())
         },
     }
+    config["hash"] = _hash(config)
     (folder / CONFIG).write_text(json.dumps(config, indent=2) + "\n", "utf-8")
+
+
+def _hash(config: Mapping[str, object]) -> str:
+    """Stands for the whole model, as the config holds the hash of every other file."""
+    return hashlib.sha256(json.dumps(config, sort_keys=True).encode()).hexdigest()[:12]

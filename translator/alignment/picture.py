@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import matplotlib
+from matplotlib.artist import setp
 from matplotlib.figure import Figure
 
 from translator.atomic import replacing
@@ -46,14 +47,12 @@ def draw(
         axes.scatter(
             [i + 0.5 for i, _ in links], [j + 0.5 for _, j in links], s=16, c="#f28e2b", ec="white"
         )
-        for axis, words, style in [
-            (axes.xaxis, source, {"rotation": 45, "ha": "left", "rotation_mode": "anchor"}),
-            (axes.yaxis, target, {}),
-        ]:
+        for axis, words in [(axes.xaxis, source), (axes.yaxis, target)]:
             labels = [shorten(printable(word), 40) for word in words]
-            axis.set_ticks([i + 0.5 for i in range(len(words))], labels, **style)
+            axis.set_ticks([i + 0.5 for i in range(len(words))], labels)
         axes.invert_yaxis()
         axes.tick_params(length=0, labeltop=True, labelbottom=False)
+        setp(axes.get_xticklabels(), rotation=45, ha="left", rotation_mode="anchor")
         axes.spines[:].set_visible(False)
         bar = figure.add_axes((1 + 0.15 / width, 0, 0.12 / width, min(1, 2 / height)))
         figure.colorbar(mesh, cax=bar, label="attention", ticks=[0, 0.5, 1])

@@ -17,8 +17,8 @@ Result = TypeVar("Result")
 
 def input_blocks(path: str | None, encoding: str) -> Iterator[list[str]]:
     """The lines of a file, of standard input or of a prompt, as they become available."""
-    if path not in (None, "-"):
-        return read_blocks(cast(str, path), encoding)
+    if path is not None and path != "-":
+        return read_blocks(path, encoding)
     if sys.stdin.isatty():
         return _prompt()
     return decode_blocks(cast(io.BufferedIOBase, sys.stdin.buffer), encoding, "standard input")

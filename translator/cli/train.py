@@ -41,12 +41,14 @@ def run(options: argparse.Namespace) -> None:
         from translator.training.run import is_leader, train
 
     log = logging.getLogger("translator")
-    log.handlers, log.propagate = [logging.StreamHandler()], False
+    log.addHandler(handler := logging.StreamHandler())
     log.setLevel(logging.INFO if is_leader() else logging.ERROR)
     try:
         model = train(settings)
     except Stopped as stop:
         log.info("%s", stop)
         sys.exit(128 + stop.signal_number)
+    finally:
+        log.removeHandler(handler)
     if is_leader():
         print(model)

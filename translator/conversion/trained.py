@@ -24,10 +24,7 @@ class TrainedModel:
 
 def load_folder(folder: ModelFolder) -> TrainedModel:
     model = Transformer(folder.architecture).eval()
-    try:
-        model.load_state_dict(safetensors.torch.load(folder.read(WEIGHTS)))
-    except RuntimeError:
-        raise folder.damaged("its weights do not fit the architecture in its config") from None
+    model.load_state_dict(safetensors.torch.load(folder.read(WEIGHTS)))
     return TrainedModel(model, folder.tokenizer(), folder.languages, folder.shortlist())
 
 

@@ -25,8 +25,10 @@ def load_runtime(
         raise TranslatorError(f"The onnx runtime is for the CPU. Use torch on {device}.")
     from translator.decoding.onnx_runtime import OnnxRuntime
 
-    return OnnxRuntime(folder, threads or _cores(), folder.shortlist() if shortlist else None)
+    return OnnxRuntime(
+        folder, threads or available_cores(), folder.shortlist() if shortlist else None
+    )
 
 
-def _cores() -> int:
+def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

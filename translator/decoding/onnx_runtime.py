@@ -70,7 +70,8 @@ class OnnxDecoder:
         self.cache_names = list(cache)
         self.row_names = [name for name in inputs | cache if not name.startswith("projection")]
         self.position, self.candidates = np.zeros(1, np.float32), np.zeros(1, np.int64)
-        self.inputs = inputs | cache | {"position": self.position, "candidates": self.candidates}
+        self.inputs = inputs | cache
+        self.inputs.update(position=self.position, candidates=self.candidates)
 
     def step(
         self, pieces: Integers, position: int, visible: Booleans, candidates: int

@@ -113,7 +113,9 @@ class _Beams:
         finished = []
         for row, slot in zip(*np.nonzero(ended & (self.totals > -np.inf)), strict=True):
             _start, *pieces = self.history[row, self.visible[row, slot]].tolist()
-            finished.append((self.sentences[row], Hypothesis(pieces, float(self.totals[row, slot]))))
+            finished.append(
+                (self.sentences[row], Hypothesis(pieces, float(self.totals[row, slot])))
+            )
             self.totals[row, slot] = -np.inf
             self.closed[row, np.count_nonzero(self.closed[row] == 0) - 1] = -np.inf
         return finished

@@ -3,7 +3,8 @@
 It keeps no state between calls. Whoever decodes step by step owns the cache.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, cast
 
 from torch import Tensor, nn
 
@@ -58,7 +59,8 @@ class Transformer(nn.Module):
             x = layer(x, padding_bias)
         memory = self.encoder_norm(x)  # (B, S, D)
         # Projected here, once a sentence, so that no decoding step has to.
-        projected = [layer.cross_attention.attention.project(memory) for layer in self.decoder]
+        layers = cast(Iterable[DecoderLayer], self.decoder)
+        projected = [layer.cross_attention.attention.project(memory) for layer in layers]
         return Memory(projected, padding_bias)
 
     def decode(

@@ -33,12 +33,14 @@ def load_settings(
         fine_tuning = any(re.match(r"init_from=(?!null$)", override) for override in overrides)
         recipe = "finetune" if fine_tuning else "tatoeba"
     overrides = [_quote_path(override) for override in overrides]
+    recipe = recipe.removesuffix(".yaml")
+    folders = [CONFIGS]  # Hydra wants the recipe itself in the first
     if config_dir is not None:
         if not Path(config_dir).is_dir():
             raise TranslatorError(f"--config-dir: {config_dir} is not a folder.")
-        overrides.append(f"hydra.searchpath=[{_quote(f'file://{CONFIGS}')}]")
-    primary = str(Path(config_dir or CONFIGS).resolve())
-    with _explained(recipe), initialize_config_dir(primary, version_base="1.3"):
+        folders.insert(not Path(config_dir, f"{recipe}.yaml").exists(), Path(config_dir).resolve())
+        overrides.append(f"hydra.searchpath=[{_quote(f'file://{folders[1]}')}]")
+    with _explained(recipe), initialize_config_dir(str(folders[0]), version_base="1.3"):
         composed = OmegaConf.merge(OmegaConf.structured(Settings), compose(recipe, overrides))
         settings = cast(Settings, OmegaConf.to_object(composed))
     check_ranges(settings)

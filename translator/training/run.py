@@ -124,7 +124,8 @@ def _module(
         shortlist = parent.trained.shortlist and parent.trained.shortlist.union(store.shortlist())
     languages = settings.data.source_language, settings.data.target_language
     trained = TrainedModel(model, store.tokenizer, languages, shortlist)
-    return TranslationModule(trained, store, settings, identity, parent and parent.optimiser_state)
+    optimiser_state = parent.optimiser_state if parent else None
+    return TranslationModule(trained, store, settings, identity, optimiser_state)
 
 
 def _trainer(settings: Settings, run: RunFolder, callbacks: Sequence[pl.Callback]) -> pl.Trainer:

@@ -71,7 +71,9 @@ def _decode(
     def call(wrap: Callable[[Any], Any]) -> tuple[Any, ...]:
         def layers(kind: str, length: str) -> list[KeysValues]:
             names = [f"{kind}_{i}" for i in range(2 * shape.decoder_layers)]
-            inputs = [wrap(graph.input(name, np.float32, "B", length, shape.width)) for name in names]
+            inputs = [
+                wrap(graph.input(name, np.float32, "B", length, shape.width)) for name in names
+            ]
             return list(map(KeysValues, inputs[::2], inputs[1::2]))
 
         memory = Memory(layers("memory", "S"), wrap(bias))

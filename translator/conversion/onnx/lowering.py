@@ -126,7 +126,9 @@ class Lowering:
             rows = graph.add("Shape", queries, start=1, end=2)
             bias = graph.add("Expand", bias, graph.add("Concat", rows, np.array([1]), axis=0))
         settings = {"q_num_heads": heads, "kv_num_heads": heads, "qk_matmul_output_mode": 3}
-        mixed, _, _, weights = graph.add_many(4, "Attention", queries, keys, values, bias, **settings)
+        mixed, _, _, weights = graph.add_many(
+            4, "Attention", queries, keys, values, bias, **settings
+        )
         return [mixed, weights]
 
 

@@ -27,11 +27,6 @@ def read_pairs(corpus: Corpus, languages: Languages, encoding: str) -> Iterator[
     """Streams, so that memory does not grow with the corpus. A missing side comes as ""."""
     if corpus.columns is not None and len(corpus.columns) != 2:
         raise TranslatorError("Name two columns, the source's first: data.columns=[en,fr].")
-    for path in filter(None, [corpus.path, corpus.target_path]):
-        if not Path(path).exists() and not _may_be_on_hub(corpus):
-            raise TranslatorError(
-                f"There is no corpus at {path}. Check data.corpus, or data.root for a recipe's own."
-            )
     try:
         dataset, asked = _load(corpus, languages, encoding)
         for table in dataset.with_format("arrow").iter(batch_size=10_000):
@@ -52,6 +47,10 @@ def fingerprint(corpus: Corpus) -> str:
     digest = hashlib.sha256(json.dumps([corpus.config, corpus.split, corpus.columns]).encode())
     for path in map(Path, filter(None, [corpus.path, corpus.target_path])):
         if not path.exists():
+            if not _may_be_on_hub(corpus):
+                raise TranslatorError(
+                    f"There is no corpus at {path}. Check data.corpus, or data.root for a recipe."
+                )
             digest.update(str(path).encode())
             continue
         for file in sorted(path.rglob("[!.]*")) if path.is_dir() else [path]:

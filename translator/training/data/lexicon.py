@@ -1,4 +1,4 @@
-"""Learns the shortlist from the corpus, with IBM Model 1."""
+"""Learns the shortlist from the corpus, with IBM Model 1 and a preference for the diagonal."""
 
 from collections.abc import Iterator
 
@@ -17,7 +17,7 @@ BATCH_TOKENS = 5_000
 MAX_BATCHES = 1_200
 COMMON = 500  # the most frequent target pieces, which every sentence may use
 LEAST_CHANCE = 0.002  # of a target piece, given a source piece, for it to be listed
-SLOTS = 2**23  # counts of (source, target) share a hash table, as V² of them would not fit
+SLOTS = 2**25  # counts of (source, target) share a hash table, as V² of them would not fit
 
 
 def learn_shortlist(store: Store, data: DataSettings) -> Shortlist:
@@ -28,6 +28,8 @@ def learn_shortlist(store: Store, data: DataSettings) -> Shortlist:
     # Online EM: each batch is aligned with the counts so far, and then added to them.
     for source, target in _batches(store, plan, MAX_BATCHES // 3):
         _align(source, target, counts, totals)
+    counts *= 0.1  # the first counts were guesses
+    totals *= 0.1
     links, weights = [], []
     for source, target in _batches(store, plan, MAX_BATCHES):
         weight, place = _align(source, target, counts, totals).topk(2, dim=2)  # (B, T, 2)
@@ -36,8 +38,8 @@ def learn_shortlist(store: Store, data: DataSettings) -> Shortlist:
         weights.append(weight[weight > 0.1].numpy())
         frequencies += target.flatten().bincount(minlength=size)
     frequencies[PAD] = 0
-    common = frequencies.argsort(descending=True, stable=True)[:COMMON]
-    common = common[frequencies[common] > 0].numpy()
+    ranked = frequencies.argsort(descending=True, stable=True)[:COMMON]
+    common = ranked[frequencies[ranked] > 0].numpy()
 
     unique, inverse = np.unique(np.concatenate(links), return_inverse=True)
     sources, targets = np.divmod(unique, size)
@@ -60,6 +62,8 @@ def _align(source: Tensor, target: Tensor, counts: Tensor, totals: Tensor) -> Te
     """Which source piece each target piece came from, (B, T, S). Adds that to the counts."""
     slots = (source.unsqueeze(1) * 12_289 + target.unsqueeze(2)) & (SLOTS - 1)
     chances = counts.take(slots) * ((source != PAD) / totals[source]).unsqueeze(1)
+    offsets = torch.linspace(0, 1, target.shape[1])[:, None] - torch.linspace(0, 1, source.shape[1])
+    chances *= (-4 * offsets.abs()).exp()  # translations keep roughly to the diagonal
     chances *= (target != PAD).unsqueeze(2) / chances.sum(dim=2, keepdim=True)
     counts.index_add_(0, slots.flatten(), chances.flatten())
     totals.index_add_(0, source.flatten(), chances.sum(dim=1).flatten())

@@ -1,0 +1,100 @@
+import json
+import shutil
+
+import pytest
+import sacrebleu
+
+
+def test_arguments_files_and_standard_input_agree(cli, bundled, tmp_path):
+    lines = ["Good morning.", "", "Where is the café?"]
+    expected = "".join(f"{t.text}\n" for t in bundled.translate(lines))
+    data = "\r\n".join(lines).encode("utf-8-sig")
+    (file := tmp_path / "in.txt").write_bytes(data)
+    assert cli("translate", *lines).out == cli("translate", stdin=data).out == expected
+    assert cli("translate", lines[0], "--beam", "4", *lines[1:]).out == expected
+    assert cli("translate", "-i", file, "-o", file).out == ""
+    assert file.read_text("utf-8") == expected
+    assert cli("translate", "Good\nmorning.").out == cli("translate", "Good morning.").out
+
+
+def test_jsonl(cli):
+    plain = json.loads(cli("translate", "The cat sleeps.", "--format", "jsonl").out)
+    assert list(plain) == ["source", "translation", "score"] and plain["score"] < 0
+    full = json.loads(cli("translate", "The cat sleeps.", "--n-best", 3, "--alignments").out)
+    assert len(full["alternatives"]) == 3
+    assert full["alternatives"][0]["translation"] == plain["translation"]
+    assert (
+        full["links"]
+        == json.loads(cli("align", "The cat sleeps.", "--format", "json").out)["links"]
+    )
+
+
+def test_a_failure_leaves_the_old_output_whole(cli, tmp_path):
+    (tmp_path / "in").write_bytes(b"Hello.\ncaf\xe9\n")
+    (tmp_path / "out").write_text("precious")
+    assert "line 2" in cli("translate", "-i", tmp_path / "in", "-o", tmp_path / "out").code
+    assert (tmp_path / "out").read_text() == "precious"
+    assert len(list(tmp_path.iterdir())) == 2
+    assert "café" in cli("translate", "-i", tmp_path / "in", "--encoding", "cp1252").out
+
+
+def test_evaluate_equals_sacrebleu_on_what_translate_gives(cli, sample, tmp_path):
+    files = ["--source", sample.en_path, "--reference", sample.fr_path]
+    result = json.loads(cli("evaluate", *files, "-o", tmp_path / "out", "--format", "json").out)
+    written = (tmp_path / "out").read_text("utf-8")
+    assert written == cli("translate", "-i", sample.en_path).out
+    (system,) = result["systems"]
+    assert system["bleu"] == sacrebleu.corpus_bleu(written.splitlines(), [sample.fr]).score
+    assert system["chrf"] == sacrebleu.corpus_chrf(written.splitlines(), [sample.fr]).score
+    assert system["beam"] == 4 and system["hash"] and "tok:13a" in result["signatures"]["bleu"]
+    hypotheses = ["--hypothesis", tmp_path / "out", "--hypothesis", sample.fr_path]
+    table = cli("evaluate", *files[2:], *hypotheses).out
+    assert f"{system['bleu']:.2f}" in table and "100.00" in table
+
+
+def test_evaluate_refuses_unequal_files_and_keeps_references(cli, sample, tmp_path):
+    (tmp_path / "short").write_text("Un.\n")
+    message = cli("evaluate", "--source", sample.en_path, "--reference", tmp_path / "short").code
+    assert "40 lines" in message and "has 1" in message
+    kept = shutil.copy(sample.fr_path, tmp_path / "fr")
+    assert "overwrite" in cli("evaluate", "--source", kept, "--reference", kept, "-o", kept).code
+
+
+def test_align_formats(cli, smoke_run, tmp_path):
+    pairs = "The cat sees a red car. ||| Le chat voit une voiture rouge.\n\nA cat |||\n"
+    first, *rest = cli("align", "-i", "-", "--format", "pharaoh", stdin=pairs.encode()).out.split(
+        "\n"
+    )
+    assert {"1-1", "4-5", "5-4"} <= set(first.split()) and rest == ["", "", ""]
+    assert "Line 4" in cli("align", "-i", "-", stdin=f"{pairs}no bars\n".encode()).code
+    model = ["-m", smoke_run.model]
+    assert "chat" in cli("align", "The cat sees a car.", *model).out
+    record = json.loads(cli("align", "The cat.", "--target", "Le chat", "--format", "json").out)
+    assert [sum(row) for row in record["attention"]] == pytest.approx([1, 1], abs=1e-5)
+    assert cli("align", "The cat.", *model, "-o", tmp_path / "a.png").code == 0
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        (["translate", "-i", "missing.txt"], "missing.txt"),
+        (["translate", "Hi", "-m", "nowhere"], "nowhere"),
+        (["translate", "Hi", "-o", "no/such/folder/out"], "no/such/folder"),
+        (["translate", "Hi", "--bean", "3"], "--bean"),
+        (["translate", "Hi", "--beam", "0"], "--beam"),
+        (["translate", "Hi", "--device", "abacus"], "abacus"),
+        (["translate", "--encoding", "klingon"], "klingon"),
+        (["translate", "caf\udce9"], "Unicode"),
+        (["align"], "TEXT"),
+        (["align", "Hi", "--layer", "9"], "layer 9"),
+        (["evaluate", "--reference", "x"], "--source"),
+        (["export", "missing.ckpt", "-o", "x"], "missing.ckpt"),
+        (["transl8"], "translate"),
+    ],
+)
+def test_mistakes_get_a_line_or_two(cli, arguments, named):
+    result = cli(*arguments)
+    message = result.code if isinstance(result.code, str) else result.err
+    assert result.code and not result.out
+    assert named in message and len(message.splitlines()) <= 2

@@ -1,0 +1,138 @@
+import csv
+import io
+import json
+
+import datasets
+import numpy as np
+import pytest
+
+from translator import TranslatorError
+from translator.training.data.corpus import read_pairs
+from translator.training.data.preparation import describe_data, prepare
+from translator.training.recipes import load_settings
+from translator.training.settings import Corpus
+
+PAIRS = [
+    ("Well, yes; no.", "Eh bien, oui ; non."),
+    ('"Stop," he said.', '"Arrête", dit-il.'),
+    ("None", "NA"),
+    ("007", "007"),
+]
+
+
+def read(path, *arguments, encoding="utf-8", **options):
+    return list(read_pairs(Corpus(str(path), *arguments, **options), ("en", "fr"), encoding))
+
+
+def table(rows, delimiter=","):
+    stream = io.StringIO()
+    csv.writer(stream, delimiter=delimiter).writerows(rows)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        lambda e, f: {"translation": {"fr": f, "en": e}},
+        lambda e, f: {"english": e, "non_english": f},
+    ],
+)
+def test_both_hub_layouts(tmp_path, row):
+    rows = [row(*pair) for pair in PAIRS]
+    folder = tmp_path / "corpus"
+    (folder / "en-fr").mkdir(parents=True)
+    file = folder / "en-fr" / "train-00000-of-00001.parquet"
+    datasets.Dataset.from_list(rows).to_parquet(file)
+    card = "---\nconfigs:\n- config_name: en-fr\n  data_files: en-fr/train-*\n---\n"
+    (folder / "README.md").write_text(card)
+    lines = tmp_path / "a [1].jsonl"
+    lines.write_text("".join(json.dumps(r) + "\r\n" for r in rows), "utf-8-sig")
+    assert read(folder, config="en-fr") == read(folder / "en-fr") == read(file) == PAIRS
+    assert read(lines) == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", table([("en", "fr"), *PAIRS])),
+        ("a.CSV", "\ufeff" + table([(" English", "Français"), ("", ""), *PAIRS, ()], ";")),
+        ("a.csv", table([("My list",), (), ("id", "FR", "EN"), *[(1, f, e) for e, f in PAIRS]])),
+        ("a.csv", table(PAIRS)),
+        ("a.tsv", table([("source", "target"), *PAIRS], "\t")),
+        ("a.tsv", "".join(f"{e}\t{f}\n" for e, f in [("en", "fr"), *PAIRS])),
+    ],
+    ids=["clean", "semicolons", "title", "no header", "quoted tsv", "plain tsv"],
+)
+def test_tables_as_people_save_them(tmp_path, name, text):
+    (tmp_path / name).write_bytes(text.encode())
+    assert read(tmp_path / name) == PAIRS
+
+
+def test_columns_by_name_or_number_and_other_encodings(tmp_path):
+    (tmp_path / "a.csv").write_bytes(table([("x", "y"), *PAIRS]).encode("cp1252"))
+    assert read(tmp_path / "a.csv", columns=["x", "y"], encoding="cp1252") == PAIRS
+    (tmp_path / "b.csv").write_bytes(table([(f, "", e) for e, f in PAIRS]).encode())
+    assert read(tmp_path / "b.csv", columns=["3", "1"]) == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "message"),
+    [
+        ("a.csv", b"en,fr\nYes, please.,Oui.\n", "line 2: 3 cells"),
+        ("a.csv", b'en,fr\na,b\n"open,c\nd,e\n', "line 3.*Quote"),
+        ("a.csv", b"left,right\na,b\n", "data.columns"),
+        ("a.csv", b"en,fr\na,caf\xe9\n", "line 2.*--encoding"),
+        ("a.jsonl", b'{"en": "a", "fr": "caf\xe9"}\n', "line 1.*--encoding"),
+        ("a.jsonl", b'{"left": "a", "right": "b"}\n', "left, right"),
+        ("a.parquet", b"not parquet", "a.parquet is unusable"),
+        ("a.en", b"Hello.\n", "data.target_corpus"),
+    ],
+)
+def test_bad_corpora_name_the_cause(tmp_path, name, data, message):
+    (tmp_path / name).write_bytes(data)
+    with pytest.raises(TranslatorError, match=message):
+        read(tmp_path / name)
+
+
+def test_aligned_files(tmp_path):
+    (tmp_path / "en").write_bytes(b"one\rtwo\nthree\n\n")
+    (tmp_path / "fr").write_bytes(b"un deux\ntrois")
+    assert read(tmp_path / "en", str(tmp_path / "fr")) == [
+        ("one\rtwo", "un deux"),
+        ("three", "trois"),
+    ]
+    (tmp_path / "fr").write_bytes(b"un\n")
+    with pytest.raises(TranslatorError, match=r"has 3 lines but .* has 1"):
+        read(tmp_path / "en", str(tmp_path / "fr"))
+
+
+def test_cleaning_drops_and_counts_each_kind(tmp_path, caplog):
+    good = [("The cat.", "Le Chat été."), ("The dog.", "Le chien.")]
+    bad = [("", "Vide."), ("The  cat.", "Le Chat été."), ("Held.", "Autre."), ("Other.", "Test.")]
+    bad += [("a " * 200, "b " * 200), ("No.", "non " * 30)]
+    files = {"train": good + bad, "valid": [("Held.", "Tenu.")], "test": [("Test!", "Test.")]}
+    for name, pairs in files.items():
+        (tmp_path / f"{name}.csv").write_text(table([("en", "fr"), *pairs]), "utf-8")
+    overrides = [f"data.corpus={tmp_path}/train.csv", f"+data.test.t.path={tmp_path}/test.csv"]
+    data = load_settings(
+        "smoke", [*overrides, f"+data.validation.v.path={tmp_path}/valid.csv"]
+    ).data
+    caplog.set_level("INFO", "translator")
+    store = prepare(data, describe_data(data), tmp_path / "prepared", None)
+    decode = store.tokenizer.decode
+    assert [(decode(s), decode(t)) for s, t in store.pairs(np.arange(len(store.lengths)))] == good
+    assert store.validation == [("Held.", "Tenu.")]
+    header, counts = caplog.messages[-1].splitlines()
+    assert header.split()[:6] == [
+        "kept",
+        "empty",
+        "duplicate",
+        "overlapping",
+        "overlong",
+        "unequal",
+    ]
+    assert counts.split() == ["corpus", "2", "1", "1", "2", "1", "1", "0"]
+
+    caplog.clear()
+    assert prepare(data, describe_data(data), tmp_path / "prepared", None).sizes == store.sizes
+    assert not caplog.messages  # nothing was read again
