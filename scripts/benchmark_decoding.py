@@ -6,7 +6,6 @@ turns, and each keeps its fastest round. The last line printed is JSON.
 
 import argparse
 import json
-import os
 import tempfile
 import time
 from collections.abc import Callable
@@ -123,7 +122,6 @@ def main() -> None:
     parser.add_argument("-m", "--model", help="default: the bundled model")
     parser.add_argument("--rounds", type=int, default=2)
     options = parser.parse_args()
-    os.environ.setdefault("CT2_USE_EXPERIMENTAL_PACKED_GEMM", "1")  # its docs advise this for speed
     sources, references = (
         list(read_lines(options.data / "test" / f"newstest2013.{side}")) for side in ("en", "fr")
     )

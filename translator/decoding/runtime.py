@@ -41,7 +41,7 @@ class Decoder(Protocol):
         """
 
     def keep(self, sentences: Integers) -> None:
-        """Drops all but these rows of the batch."""
+        """Makes these rows, in this order, the batch."""
 
 
 class Runtime(Protocol):

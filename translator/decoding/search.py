@@ -45,7 +45,7 @@ def greedy_search(decoder: Decoder, limits: Integers) -> list[Hypothesis]:
             if ended.all():
                 break
             if ended.any():
-                rows = np.flatnonzero(~ended)
+                rows = _survivors(~ended)
                 sentences, pieces = sentences[rows], pieces[rows]
                 decoder.keep(rows)
     return [
@@ -74,10 +74,11 @@ def beam_search(
                 any_finished = True
         if any_finished:
             hope = beams.totals.max(axis=1) / (position + 1 + FREE_PIECES) ** length_penalty
-            rows = np.flatnonzero(hope > (best[beams.sentences] if only_best else -np.inf))
-            if not len(rows):
+            hopeful = hope > (best[beams.sentences] if only_best else -np.inf)
+            if not hopeful.any():
                 break
-            if len(rows) < len(beams.sentences):
+            if not hopeful.all():
+                rows = _survivors(hopeful)
                 beams.keep(rows)
                 decoder.keep(rows)
     return [sorted(found, key=lambda h: -h.score(length_penalty)) for found in finished]
@@ -123,6 +124,13 @@ class _Beams:
     def keep(self, rows: Integers) -> None:
         for name, array in vars(self).items():
             setattr(self, name, array[rows])
+
+
+def _survivors(alive: Booleans) -> Integers:
+    """The rows to keep. The last ones fill the holes, so that the others need not be copied."""
+    rows = np.arange(np.count_nonzero(alive))
+    rows[~alive[: len(rows)]] = len(rows) + np.flatnonzero(alive[len(rows) :])
+    return rows
 
 
 @cache

@@ -1,7 +1,6 @@
 """Assembles ONNX graphs that keep their large weights in one shared file."""
 
 import hashlib
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -67,15 +66,19 @@ class GraphBuilder:
             )
         return list(self._nodes[key].output)
 
-    def finish(self, outputs: Sequence[str]) -> bytes:
-        """The graph of all that `outputs` depend on."""
-        needed, nodes = set(outputs), []
+    def finish(self, outputs: dict[str, str]) -> bytes:
+        """The graph of all that `outputs` depend on. Each value takes its key as its name."""
+        needed, nodes = set(outputs.values()), []
         for node in reversed(self._nodes.values()):
             if needed.intersection(node.output):
                 needed.update(node.input)
                 nodes.append(node)
                 if node.op_type == "Attention":  # its outputs are optional, and cost time
                     node.output[:] = [name if name in needed else "" for name in node.output]
+        renamed = {value: name for name, value in outputs.items()}
+        for node in nodes:
+            for names in (node.input, node.output):
+                names[:] = [renamed.get(name, name) for name in names]
         graph = helper.make_graph(
             nodes[::-1],
             "translator",

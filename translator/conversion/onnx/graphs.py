@@ -23,7 +23,7 @@ def write_graphs(model: Transformer, folder: Path) -> None:
     (folder / GRAPH_WEIGHTS).write_bytes(weights.data)
 
 
-def _encode(lowering: Lowering) -> list[str]:
+def _encode(lowering: Lowering) -> dict[str, str]:
     """→ the shortlist's output projection and its scales, the padding bias, and the memory."""
     graph = lowering.graph
     source = graph.input("source", np.int64, "B", "S")
@@ -35,27 +35,29 @@ def _encode(lowering: Lowering) -> list[str]:
         return [memory.padding_bias, *_flat(memory.projected)]
 
     bias, *projected = lowering.run(call)
-    return [graph.add("Transpose", rows), scales, bias, *projected]
+    outputs = {"projection": graph.add("Transpose", rows), "projection_scales": scales}
+    return outputs | {"padding_bias": bias} | _numbered("memory", projected)
 
 
-def _step(lowering: Lowering) -> list[str]:
-    """→ the best log-probabilities, their places in the shortlist, and the longer cache."""
+def _step(lowering: Lowering) -> dict[str, str]:
+    """→ the best log-probabilities, their places in the shortlist, and the cache with T more."""
     graph = lowering.graph
     position = graph.input("position", np.float32, 1)
+    lowering.cached_length = graph.input("cached_length", np.int64, "B")
     logits, _, cache = _decode(lowering, position, cached=True)
     logits = graph.add("Add", logits, graph.input("shortlist_bias", np.float32, "B", 1, "U"))
     candidates = graph.input("candidates", np.int64, 1)
-    best = graph.add_many(2, "TopK", graph.add("LogSoftmax", logits), candidates)
-    return [*best, *cache]
+    best, places = graph.add_many(2, "TopK", graph.add("LogSoftmax", logits), candidates)
+    return {"best": best, "places": places} | _numbered("new_cache", cache)
 
 
-def _score(lowering: Lowering) -> list[str]:
+def _score(lowering: Lowering) -> dict[str, str]:
     """→ the log-probability of each label, and each layer's cross-attention."""
     graph = lowering.graph
     logits, cross_attention, _ = _decode(lowering, None, cached=False)
     labels = graph.input("labels", np.int64, "B", "T", 1)
     chosen = graph.add("GatherElements", graph.add("LogSoftmax", logits), labels, axis=2)
-    return [chosen, *cross_attention]
+    return {"log_probabilities": chosen} | _numbered("cross_attention", cross_attention)
 
 
 def _decode(
@@ -77,12 +79,16 @@ def _decode(
             return list(map(KeysValues, inputs[::2], inputs[1::2]))
 
         memory = Memory(layers("memory", "S"), wrap(bias))
-        cache = layers("cache", "cached") if cached else None
+        cache = layers("cache", "seen") if cached else None
         decoded = model.decode(wrap(pieces), wrap(visible), memory, cache, wrap(position))
         return decoded.states, decoded.cross_attention, _flat(decoded.cache)
 
     states, cross_attention, cache = lowering.run(call)
     return lowering.product(states, model, projection, scales), cross_attention, cache
+
+
+def _numbered(name: str, values: list[str]) -> dict[str, str]:
+    return {f"{name}_{i}": value for i, value in enumerate(values)}
 
 
 def _flat(layers: list[KeysValues]) -> list[Any]:

@@ -26,7 +26,7 @@ _BOXES = (nn.Linear, nn.LayerNorm, Dropout, Embedding, ScaledDotProductAttention
 
 @dataclass(frozen=True)
 class Rectified:
-    """A ReLU that costs nothing: the quantisation that follows it clips at zero anyway."""
+    """The ReLU of a product. It costs nothing: that product goes straight to unsigned bytes."""
 
     name: str
 
@@ -41,6 +41,8 @@ class Lowering:
     ) -> None:
         self.model, self.ranges, self.graph = model, ranges, graph
         self.expand_bias = expand_bias
+        self.cached_length = ""  # (B,), in a graph that has a cache
+        self._factors: dict[str, tuple[Operand, ...]] = {}
 
     def run(self, function: Callable[[Callable[[Any], Any]], Any]) -> Any:
         """`function(wrap)` calls the model on wrapped graph values. Returns its results' values."""
@@ -69,7 +71,8 @@ class Lowering:
         if target is operator.add:
             return add("Add", *args)
         if target is torch.cat:
-            return add("Concat", *args[0], axis=kwargs["dim"])
+            # The cache comes with room to spare, and grows in place.
+            return add("TensorScatter", *args[0], self.cached_length, axis=kwargs["dim"])
         if target is torch.where:
             return add("Where", args[0], *(np.array(x, np.float32) for x in args[1:]))
         if target == "unsqueeze":
@@ -93,12 +96,17 @@ class Lowering:
 
     def product(self, x: str | Rectified, user: nn.Module, matrix: Operand, scales: Operand) -> str:
         """x times an int8 matrix (inputs, outputs), with x in the range measured for `user`."""
-        scale, zero = self.ranges[user]
+        add, (scale, zero) = self.graph.add, self.ranges[user]
         if isinstance(x, Rectified):
             assert zero == 0
-            x = x.name
-        x = self.graph.add("QuantizeLinear", x, scale, zero)
-        return self.graph.add("MatMulIntegerToFloat", x, matrix, scale, scales, zero)
+            integers = add("QLinearMatMul", *self._factors[x.name], scale, zero)
+        else:
+            integers = add("QuantizeLinear", x, scale, zero)
+        product = add("MatMulIntegerToFloat", integers, matrix, scale, scales, zero)
+        if not isinstance(scales, str):
+            zeros = np.zeros(len(scales), np.int8)
+            self._factors[product] = integers, scale, zero, matrix, scales, zeros
+        return product
 
     def table_rows(self, pieces: str) -> tuple[str, str]:
         """The int8 embeddings of these pieces, and their scales."""
