@@ -1,6 +1,6 @@
 # What every recipe starts from.
 defaults:
-  - data: tatoeba
+  - data: base
   - model: small
   - optim: muon
   - trainer: default

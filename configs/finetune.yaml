@@ -1,12 +1,12 @@
 # The default with init_from: a gentle pass over your own corpus.
-defaults:
-  - base
-  - override data: base
-  - _self_
+defaults: [base, _self_]
 
 output_dir: runs/finetune
 init_from: bundled
 length: 3epochs
+data:
+  source_language: inherited
+  target_language: inherited
 optim:
   learning_rate: 3e-4
   warmup_steps: 20

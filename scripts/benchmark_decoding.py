@@ -76,16 +76,31 @@ def convert(folder: ModelFolder, pieces: list[str], path: Path) -> None:
                 print(key, " ".join(pieces[i] for i in listed), sep="\t", file=stream)
 
 
-def peer(path: Path, vocabulary: Any, threads: tuple[int, int], **search: Any) -> System:
+def peer(
+    path: Path, vocabulary: Any, threads: tuple[int, int], batch: int, **search: Any
+) -> System:
     engine = ctranslate2.Translator(
-        str(path), compute_type="int8", inter_threads=threads[0], intra_threads=threads[1]
+        str(path),
+        compute_type="int8",
+        inter_threads=threads[0],
+        intra_threads=threads[1],
+        max_queued_batches=-1,
     )
 
     def translate(lines: list[str]) -> list[str]:
+        """Batched as `translate_batch` would, but so that each batch has our length limit."""
         sources = [vocabulary.encode(normalise(line), out_type=str) for line in lines]
-        longest = 2 * max(map(len, sources)) + 12  # as in our search
-        results = engine.translate_batch(sources, max_decoding_length=longest, **search)
-        return [vocabulary.decode(result.hypotheses[0]) for result in results]
+        order = sorted(range(len(lines)), key=lambda i: -len(sources[i]))
+        waiting = len(lines) > 1
+        results = []
+        for start in range(0, len(order), batch):
+            group = [sources[i] for i in order[start : start + batch]]
+            limit = 2 * len(group[0]) + 12
+            results += engine.translate_batch(
+                group, max_decoding_length=limit, asynchronous=waiting, **search
+            )
+        found = dict(zip(order, (r.result() if waiting else r for r in results), strict=True))
+        return [vocabulary.decode(found[i].hypotheses[0]) for i in range(len(lines))]
 
     return translate
 
@@ -104,16 +119,15 @@ def timed(system: System, lines: list[str], singly: bool) -> tuple[float, list[s
 
 def best_peer(make: Callable[..., System], trial: list[str], singly: bool) -> tuple[System, str]:
     cores = available_cores()
-    settings = [((1, n), 0) for n in sorted({1, cores})]
+    settings = [((1, n), 1) for n in sorted({1, cores})]
     if not singly:
         settings = [((cores, 1), size) for size in (8, 16, 32, 64)] + [((1, cores), 64)]
     speeds = {
-        (threads, size): timed(make(threads, max_batch_size=size), trial, singly)[0]
-        for threads, size in settings
+        (threads, size): timed(make(threads, size), trial, singly)[0] for threads, size in settings
     }
     threads, size = max(speeds, key=speeds.__getitem__)
-    described = f"{threads[0]}×{threads[1]} threads" + (f", batch {size}" if size else "")
-    return make(threads, max_batch_size=size), described
+    described = f"{threads[0]}×{threads[1]} threads" + (f", batch {size}" if size > 1 else "")
+    return make(threads, size), described
 
 
 def main() -> None:

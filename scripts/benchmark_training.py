@@ -81,8 +81,9 @@ def install_eole(environment: Path) -> Path:
     if not any(programs.glob("eole*")):
         print(f"installing {EOLE} into {environment}", file=sys.stderr)
         venv.create(environment, with_pip=True)
-        for package in (f"torch=={version('torch').partition('+')[0]}", EOLE):
-            run(programs / "python", "-m", "pip", "install", package)
+        install: list[str | Path] = [programs / "python", "-m", "pip", "install"]
+        run(*install, f"torch=={version('torch').partition('+')[0]}")
+        run(*install, EOLE, "aiohttp")  # Eole imports aiohttp without requiring it
     return programs / "eole"
 
 

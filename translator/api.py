@@ -31,7 +31,7 @@ class Translator:
     """A loaded model. Several threads may share one."""
 
     def __init__(self, folder: ModelFolder, engine: Engine, raw: bool) -> None:
-        self.folder = folder
+        self.folder, self.runtime = folder, engine.runtime.name
         self._engine, self._raw = engine, raw
         self._codec = TextCodec(folder.tokenizer(), folder.languages[0])
         heads = folder.architecture.decoder_layers, folder.architecture.heads

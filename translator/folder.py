@@ -21,7 +21,7 @@ GRAPH_WEIGHTS = "graphs.data"  # shared by encode.onnx, step.onnx and score.onnx
 
 class ModelFolder:
     def __init__(self, path: str | Path) -> None:
-        self.path = Path(path).expanduser()
+        self.path = Path(path).expanduser().absolute()
         if not (self.path / CONFIG).is_file():
             raise TranslatorError(self._not_a_model())
         try:

@@ -1,6 +1,7 @@
 # Two thirds of these pairs are parliamentary, and users' text is not: hence the weights.
 defaults: [base, _self_]
 
+vocabulary_size: 12000
 train:
   tatoeba: {path: "${data.root}/tatoeba", weight: 1}
   europarl: {path: "${data.root}/europarl", weight: 0.33}

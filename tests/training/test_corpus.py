@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from translator import TranslatorError
-from translator.training.data.corpus import read_pairs
+from translator.training.data.corpus import fingerprint, read_pairs
 from translator.training.data.preparation import describe_data, prepare
 from translator.training.recipes import load_settings
 from translator.training.settings import Corpus
@@ -80,6 +80,7 @@ def test_columns_by_name_or_number_and_other_encodings(tmp_path):
     [
         ("a.csv", b"en,fr\nYes, please.,Oui.\n", "line 2: 3 cells"),
         ("a.csv", b'en,fr\na,b\n"open,c\nd,e\n', "line 3.*Quote"),
+        ("a.tsv", b"cat\tchat\nTarget\tSource\ndog\tchien\n", "line 2 looks like a header"),
         ("a.csv", b"left,right\na,b\n", "data.columns"),
         ("a.csv", b"en,fr\na,caf\xe9\n", "line 2.*--encoding"),
         ("a.jsonl", b'{"en": "a", "fr": "caf\xe9"}\n', "line 1.*--encoding"),
@@ -92,6 +93,22 @@ def test_bad_corpora_name_the_cause(tmp_path, name, data, message):
     (tmp_path / name).write_bytes(data)
     with pytest.raises(TranslatorError, match=message):
         read(tmp_path / name)
+
+
+def test_a_cell_that_holds_a_column_number_is_no_header(tmp_path):
+    (tmp_path / "a.tsv").write_text("2\tI run.\t4\tJe cours.\n5\tGo.\t6\tVa.\n")
+    assert read(tmp_path / "a.tsv", columns=["2", "4"]) == [("I run.", "Je cours."), ("Go.", "Va.")]
+
+
+def test_a_folder_of_tables_reads_as_its_files_do(tmp_path):
+    (tmp_path / "train.csv").write_bytes(table([("en", "fr"), *PAIRS], ";").encode())
+    (tmp_path / "validation.csv").write_bytes(table([("en", "fr"), PAIRS[0]]).encode())
+    before = fingerprint(Corpus(str(tmp_path)))
+    for other in (".git/a.json", "README.md", "run/.lock", "run/logs/metrics.csv"):
+        (tmp_path / other).parent.mkdir(exist_ok=True)
+        (tmp_path / other).write_text("x")
+    assert (read(tmp_path), read(tmp_path, split="validation")) == (PAIRS, PAIRS[:1])
+    assert fingerprint(Corpus(str(tmp_path))) == before
 
 
 def test_aligned_files(tmp_path):

@@ -32,7 +32,7 @@ def stop_after_a_checkpoint(arguments, last, signal_number):
     return process.communicate(timeout=120)[1], process.returncode
 
 
-def test_a_run_stopped_in_every_way_ends_bit_identical(command, smoke_run, tmp_path):
+def test_a_run_stopped_in_every_way_ends_bit_identical(cli, command, smoke_run, tmp_path):
     arguments = [*command, *SMOKE, f"output_dir={tmp_path}"]
     last = tmp_path / "checkpoints" / "last.ckpt"
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -51,6 +51,7 @@ def test_a_run_stopped_in_every_way_ends_bit_identical(command, smoke_run, tmp_p
 
     step = step_in(last)
     assert 0 < step < 240
+    assert "on its way to 240steps" in cli(*SMOKE, f"output_dir={tmp_path}", "length=1step").code
     done = subprocess.run(arguments, capture_output=True, text=True, check=True)
     assert f"resuming from step {step}" in done.stderr
     resumed, alone = map(read_checkpoint, (last, smoke_run.path / "checkpoints" / "last.ckpt"))

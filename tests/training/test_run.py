@@ -98,11 +98,14 @@ def test_fine_tuning_learns_a_new_word_and_keeps_the_old(cli, smoke_run, sample,
 
 
 def test_init_from_a_checkpoint_carries_the_optimiser(cli, smoke_run, tmp_path):
-    parent = smoke_run.path / "checkpoints" / "last.ckpt"
+    parent = shutil.copy(smoke_run.path / "checkpoints" / "last.ckpt", tmp_path / "parent.ckpt")
     assert cli(*SMOKE, f"output_dir={tmp_path}", f"init_from={parent}", "length=2steps").code == 0
     child = read_checkpoint(tmp_path / "checkpoints" / "last.ckpt")
     assert child["progress"]["step"] == 2
     assert child["optimizer_states"][0]["state"][0]["step"] == 242
+    parent.unlink()
+    again = cli(*SMOKE, f"output_dir={tmp_path}", f"init_from={parent}", "length=3steps")
+    assert "resuming from step 2" in again.err
 
 
 def test_a_time_budget_ends_decayed_and_resumes_with_what_is_left(cli, copy):
@@ -140,6 +143,19 @@ def test_averaging(cli, copy, tmp_path):
 def test_every_recipe_composes(cli, recipe):
     shown = cli("train", "--config-name", recipe, "--cfg", "data.corpus=my pairs, [v2].csv")
     assert yaml.safe_load(shown.out)["data"]["train"]["corpus"]["path"] == "my pairs, [v2].csv"
+
+
+def test_ones_own_corpus_replaces_only_the_recipes(cli):
+    overrides = ["data.corpus=a/b", "data.config=en-fr", "data.columns=[anglais,français]"]
+    overrides += ["+data.train.more.path=c.csv", "+data.validation={v:{path:v.csv}}"]
+    data = yaml.safe_load(cli(*SMOKE, "--cfg", *overrides).out)["data"]
+    assert ({*data["train"]}, {*data["validation"]}, data["test"]) == (
+        {"corpus", "more"},
+        {"v"},
+        {},
+    )
+    assert data["train"]["corpus"]["config"] == "en-fr"
+    assert data["train"]["corpus"]["columns"] == ["anglais", "français"]
 
 
 def test_a_recipe_of_ones_own(cli, tmp_path):

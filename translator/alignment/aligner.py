@@ -21,11 +21,13 @@ class Aligner:
     def align(self, pairs: Sequence[tuple[Encoded, Encoded]]) -> list[Alignment]:
         """Sentence i of a source goes with sentence i of its target."""
         sentences = [both for s, t in pairs for both in zip(s.pieces, t.pieces, strict=False)]
-        scored = iter(self.engine.score([s for s, _ in sentences], [t for _, t in sentences]))
+        attention = iter(
+            self.engine.cross_attention([s for s, _ in sentences], [t for _, t in sentences])
+        )
         alignments = []
         for source, target in pairs:
             sides = zip(self._sides(source), self._sides(target), strict=False)
-            attended = [(s, t, next(scored).cross_attention) for s, t in sides]
+            attended = [(s, t, next(attention)) for s, t in sides]
             source_text, target_text = source.passage.text, target.passage.text
             weights = word_attention(source_text, target_text, attended, self.heads)
             alignments.append(Alignment(source_text.split(), target_text.split(), weights))

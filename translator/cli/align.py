@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from translator.alignment.result import Alignment
 
 EXAMPLE = 'translator align "The black cat sleeps." -o attention.png'
-PICTURES = {".png", ".svg"}
+# These ask for a picture, and get one or a refusal, never text under a picture's name.
+PICTURES = {".png", ".svg", ".jpg", ".jpeg", ".gif", ".bmp", ".tiff", ".webp", ".pdf", ".html"}
 BLOCK_LINES = 256  # each pair holds every head's weights until it is written
 
 
@@ -37,19 +38,13 @@ def run(options: argparse.Namespace) -> None:
     if any(text is not None and not text.strip() for text in (options.text, options.target)):
         raise TranslatorError("There are no words to align.")
     suffix = Path(options.output or "").suffix.lower()
-    if suffix in {".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".eps", ".html", ".htm"}:
-        raise TranslatorError(f"Cannot write {suffix}: a picture's name must end in .png or .svg.")
     translator = load_translator(options)
     alignments: Iterable[Alignment]
     if options.text is not None:
         alignments = [translator.align(options.text, options.target, beam=options.beam)]
     else:
-        blocks = (
-            block[i : i + BLOCK_LINES]
-            for block in input_blocks(options.input, options.encoding)
-            for i in range(0, len(block), BLOCK_LINES)
-        )
-        aligned = process(blocks, lambda lines: translator.align(*_sides(lines)))
+        blocks = input_blocks(options.input, options.encoding)
+        aligned = process(blocks, lambda lines: translator.align(*_sides(lines)), BLOCK_LINES)
         alignments = (alignment for block in aligned for alignment in block)
 
     if suffix in PICTURES:
@@ -59,7 +54,7 @@ def run(options: argparse.Namespace) -> None:
             raise TranslatorError("A picture shows one pair. Give one, or choose a --format.")
         first.save(options.output, options.layer, options.head)
         return
-    with output(options.output) as stream:
+    with output(options.output, filter(None, [options.input])) as stream:
         for alignment in alignments:
             print(_render(alignment, options), file=stream, flush=True)
 

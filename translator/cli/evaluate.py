@@ -1,7 +1,6 @@
 """Score a model, or files of translations, with sacreBLEU's BLEU and chrF."""
 
 import argparse
-from pathlib import Path
 from typing import Any
 
 from translator.cli.options import add_encoding, add_model_options, load_translator
@@ -10,7 +9,6 @@ from translator.errors import TranslatorError
 from translator.text.lines import read_lines
 
 EXAMPLE = "translator evaluate --source test.en --reference test.fr"
-BLOCK_LINES = 2000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,8 +54,6 @@ def _read_files(options: argparse.Namespace) -> dict[str, list[str]]:
     files = {path: list(read_lines(path, options.encoding)) for path in paths}
     count = len(files[paths[0]])
     for path, lines in files.items():
-        if options.output and Path(options.output).exists() and Path(options.output).samefile(path):
-            raise TranslatorError(f"-o would overwrite {path}. Choose another file.")
         if not lines:
             raise TranslatorError(f"{path} is empty.")
         if len(lines) != count:
@@ -71,15 +67,16 @@ def _read_files(options: argparse.Namespace) -> dict[str, list[str]]:
 def _translate(options: argparse.Namespace, sources: list[str]) -> tuple[dict[str, Any], list[str]]:
     translator = load_translator(options)
     search = {"beam": options.beam, "length_penalty": options.length_penalty}
-    blocks = (sources[i : i + BLOCK_LINES] for i in range(0, len(sources), BLOCK_LINES))
     translations = []
-    with output(options.output) as stream:
-        for block in process(blocks, lambda lines: translator.translate(lines, **search)):
+    with output(
+        options.output, [options.source, *options.reference, *options.hypothesis]
+    ) as stream:
+        for block in process([sources], lambda lines: translator.translate(lines, **search)):
             translations += [translation.text for translation in block]
         if options.output:
             print(*translations, sep="\n", file=stream)
     description = {"name": options.model or "bundled", "hash": translator.folder.hash}
-    return description | search | {"raw": options.raw}, translations
+    return description | search | {"raw": options.raw, "runtime": translator.runtime}, translations
 
 
 def _table(rows: list[dict[str, Any]], signatures: dict[str, str]) -> str:

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO, TypeVar, cast
 
-from translator.errors import LineError
+from translator.errors import LineError, TranslatorError
 from translator.text.lines import decode_blocks, read_blocks
 
 Result = TypeVar("Result")
@@ -38,12 +38,12 @@ def _prompt() -> Iterator[list[str]]:
 
 
 def process(
-    blocks: Iterable[list[str]], work: Callable[[list[str]], list[Result]]
+    blocks: Iterable[list[str]], work: Callable[[list[str]], list[Result]], most: int = 4000
 ) -> Iterator[list[Result]]:
-    """Applies `work` to each block. Errors name their line, and a terminal sees the count."""
+    """Applies `work` to `most` lines at a time. Errors name their line; a terminal sees a count."""
     done, shown = 0, False
     try:
-        for block in blocks:
+        for block in (b[i : i + most] for b in blocks for i in range(0, len(b), most)):
             results = work(block)
             if shown:
                 print("\r\033[K", end="", file=sys.stderr, flush=True)
@@ -59,8 +59,8 @@ def process(
 
 
 @contextmanager
-def output(path: str | None) -> Iterator[TextIO]:
-    """Standard output, or a file that appears only once it is whole."""
+def output(path: str | None, inputs: Iterable[str] = ()) -> Iterator[TextIO]:
+    """Standard output, or a file that appears only once it is whole. It may be none of `inputs`."""
     if path is None or path in ("-", "/dev/stdout"):
         yield sys.stdout
         return
@@ -68,6 +68,11 @@ def output(path: str | None) -> Iterator[TextIO]:
 
     if Path(path).is_dir():
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), path)
+    if Path(path).exists():
+        if not os.access(path, os.W_OK):  # renaming over it would not ask
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
+        if any(os.path.exists(other) and os.path.samefile(path, other) for other in inputs):
+            raise TranslatorError(f"-o would overwrite the input {path}. Choose another file.")
     with replacing(Path(path)) as draft, draft.open("w", encoding="utf-8", newline="\n") as stream:
         yield stream
 

@@ -59,10 +59,7 @@ def average_checkpoints(paths: Sequence[Path]) -> TrainedModel:
     mean = restore_model(read_checkpoint(paths[0]))
     for count, path in enumerate(paths[1:], start=2):
         other = restore_model(read_checkpoint(path))
-        if (other.model.shape, other.tokenizer.serialised) != (
-            mean.model.shape,
-            mean.tokenizer.serialised,
-        ):
+        if (other.model.shape, other.tokenizer) != (mean.model.shape, mean.tokenizer):
             raise TranslatorError(
                 f"{path} and {paths[0]} differ in architecture or tokenizer. "
                 "Average the checkpoints of one run."

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from translator.decoding.runtime import Floats, Integers, Pieces, Scored
-from translator.text.tokenizer import PAD
+from translator.text.tokenizer import PAD, START
 
 
 def pad(sentences: Sequence[Pieces]) -> Integers:
@@ -13,6 +13,11 @@ def pad(sentences: Sequence[Pieces]) -> Integers:
     for row, sentence in zip(padded, sentences, strict=True):
         row[: len(sentence)] = sentence
     return padded
+
+
+def pad_targets(targets: Sequence[Pieces]) -> Integers:
+    """(B, 1 + T): the decoder reads all but the last column, and predicts all but the first."""
+    return pad([[START, *pieces] for pieces in targets])
 
 
 def unpad_scores(

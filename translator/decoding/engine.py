@@ -4,13 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from translator.decoding.batching import by_length
-from translator.decoding.runtime import Pieces, Runtime, Scored
+from translator.decoding.runtime import Floats, Pieces, Runtime
 from translator.decoding.search import Hypothesis, beam_search, greedy_search, length_limits
 
 Result = TypeVar("Result")
-
-# Source pieces in a batch, times its hypotheses. It bounds memory whatever the batch size is.
-BATCH_PIECES = 8192
 
 
 class Engine:
@@ -30,22 +27,24 @@ class Engine:
                 return [[hypothesis] for hypothesis in greedy_search(decoder, limits)]
             return beam_search(decoder, limits, beam, length_penalty, only_best)
 
-        return self._in_batches(search_batch, [len(source) * beam for source in sources])
+        return self._in_batches(search_batch, [len(source) * (beam + 2) for source in sources])
 
-    def score(self, sources: Sequence[Pieces], targets: Sequence[Pieces]) -> list[Scored]:
-        def score_batch(indices: list[int]) -> list[Scored]:
-            return self.runtime.score([sources[i] for i in indices], [targets[i] for i in indices])
+    def cross_attention(self, sources: Sequence[Pieces], targets: Sequence[Pieces]) -> list[Floats]:
+        """(layers, H, T, S) for each pair."""
 
-        # Scoring holds the logits of every position at once, so its batches are smaller.
-        costs = [16 * max(len(s), len(t)) for s, t in zip(sources, targets, strict=True)]
-        return self._in_batches(score_batch, costs)
+        def attend(indices: list[int]) -> list[Floats]:
+            batch = [sources[i] for i in indices], [targets[i] for i in indices]
+            return [s.cross_attention for s in self.runtime.score(*batch, attention_only=True)]
+
+        costs = [len(s) + len(t) for s, t in zip(sources, targets, strict=True)]
+        return self._in_batches(attend, costs)
 
     def _in_batches(
         self, work: Callable[[list[int]], list[Result]], costs: list[int]
     ) -> list[Result]:
         workers = self.runtime.workers
         size = min(self.batch_size, -(-len(costs) // workers))  # so that every core has a batch
-        batches = list(by_length(costs, size, BATCH_PIECES))
+        batches = list(by_length(costs, size, self.runtime.batch_pieces))
         results: dict[int, Result] = {}
         for batch, found in zip(batches, _parallel_map(work, batches, workers), strict=True):
             results.update(zip(batch, found, strict=True))

@@ -85,11 +85,11 @@ class OnnxDecoder:
         self._width, self._candidates = width, candidates
 
     def _bind(self, name: str, array: NDArray[Any]) -> None:
+        """The graph then uses the array's own memory, which must be contiguous."""
         self._buffers[name] = array
-        value = OrtValue.ortvalue_from_numpy(array)  # shares the array's memory
         if name in ("best", "places"):
-            self._binding.bind_ortvalue_output(name, value)
+            self._binding.bind_ortvalue_output(name, OrtValue.ortvalue_from_numpy(array))
             return
-        self._binding.bind_ortvalue_input(name, value)
+        self._binding.bind_cpu_input(name, array)
         if name in self._caches:
-            self._binding.bind_ortvalue_output(f"new_{name}", value)
+            self._binding.bind_ortvalue_output(f"new_{name}", OrtValue.ortvalue_from_numpy(array))

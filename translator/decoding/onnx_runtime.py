@@ -7,17 +7,20 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
-from translator.decoding.batching import pad, unpad_scores
+from translator.decoding.batching import pad, pad_targets, unpad_scores
 from translator.decoding.onnx_decoder import OnnxDecoder
 from translator.decoding.runtime import NEVER_GENERATED, Integers, Pieces, Scored
 from translator.folder import GRAPH_WEIGHTS, ModelFolder
 from translator.text.shortlist import Shortlist
-from translator.text.tokenizer import PAD, START
+from translator.text.tokenizer import PAD
 
 _BIAS = np.array([-np.inf, 0], np.float32)
 
 
 class OnnxRuntime:
+    name = "onnx"
+    batch_pieces = 1_600  # more would fall out of the processor's cache
+
     def __init__(self, folder: ModelFolder, threads: int, shortlist: Shortlist | None) -> None:
         self.workers = threads  # a batch for each core beats all cores on one batch
         self.folder, self.shortlist = folder, shortlist
@@ -43,10 +46,17 @@ class OnnxRuntime:
         inputs["shortlist_bias"] = _BIAS.take(allowed.take(union, axis=1)[:, None])
         return OnnxDecoder(self.stepper, inputs, union, self.shape)
 
-    def score(self, sources: Sequence[Pieces], targets: Sequence[Pieces]) -> list[Scored]:
-        target = pad([[START, *pieces] for pieces in targets])
-        inputs = self._encode(sources, np.arange(self.shape.vocabulary_size))
-        inputs["pieces"], inputs["labels"] = target[:, :-1], target[:, 1:, None]
+    def score(
+        self, sources: Sequence[Pieces], targets: Sequence[Pieces], attention_only: bool = False
+    ) -> list[Scored]:
+        target = pad_targets(targets)
+        inputs = self._encode(
+            sources, np.arange(1 if attention_only else self.shape.vocabulary_size)
+        )
+        inputs["pieces"], inputs["labels"] = (
+            target[:, :-1],
+            target[:, 1:, None] * (not attention_only),
+        )
         inputs["visible"] = np.tri(target.shape[1] - 1, dtype=bool)[None]
         log_probabilities, *layers = self.scorer.run(None, inputs)
         return unpad_scores(log_probabilities[..., 0], np.stack(layers, axis=1), sources, targets)
@@ -64,6 +74,7 @@ def _open_graph(graph: bytes, weights: bytes) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
     options.enable_mem_pattern = False  # it would keep a plan for every shape that it sees
+    options.enable_cpu_mem_arena = False  # malloc is faster here, and gives memory back
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.add_external_initializers_from_files_in_memory(
         [GRAPH_WEIGHTS], [weights], [len(weights)]

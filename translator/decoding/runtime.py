@@ -45,8 +45,13 @@ class Decoder(Protocol):
 
 
 class Runtime(Protocol):
+    name: str
     workers: int  # how many batches it is best to run at once, each in a thread
+    batch_pieces: int  # the most in a batch, counted once for each hypothesis and twice as memory
 
     def encode(self, sources: Sequence[Pieces]) -> Decoder: ...
 
-    def score(self, sources: Sequence[Pieces], targets: Sequence[Pieces]) -> list[Scored]: ...
+    def score(
+        self, sources: Sequence[Pieces], targets: Sequence[Pieces], attention_only: bool = False
+    ) -> list[Scored]:
+        """`attention_only` skips the costly output projection, and gives log-probabilities of 0."""

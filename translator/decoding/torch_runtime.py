@@ -1,22 +1,34 @@
 """The runtime that calls the torch modules themselves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from translator.conversion.trained import load_folder
-from translator.decoding.batching import pad, unpad_scores
+from translator.decoding.batching import pad, pad_targets, unpad_scores
 from translator.decoding.runtime import NEVER_GENERATED, Booleans, Floats, Integers, Pieces, Scored
 from translator.errors import TranslatorError
 from translator.folder import ModelFolder
 from translator.model.attention import KeysValues
 from translator.model.transformer import Memory, Transformer
-from translator.text.tokenizer import PAD, START
+from translator.text.tokenizer import PAD
+
+
+@contextmanager
+def explained_memory_errors(setting: str) -> Iterator[None]:
+    try:
+        yield
+    except torch.OutOfMemoryError:
+        raise TranslatorError(f"The device is out of memory. Lower {setting}.") from None
 
 
 class TorchRuntime:
+    name = "torch"
     workers = 1  # torch spreads one batch over all the cores
+    batch_pieces = 32_000
 
     def __init__(self, model: Transformer) -> None:
         self.model = model
@@ -35,17 +47,23 @@ class TorchRuntime:
         return cls(model.to(device))
 
     @torch.no_grad()
+    @explained_memory_errors("--batch-size")
     def encode(self, sources: Sequence[Pieces]) -> "TorchDecoder":
         source = _tensor(pad(sources), self.model)
         return TorchDecoder(self.model, self.model.encode(source, source != PAD))
 
     @torch.no_grad()
-    def score(self, sources: Sequence[Pieces], targets: Sequence[Pieces]) -> list[Scored]:
+    @explained_memory_errors("--batch-size")
+    def score(
+        self, sources: Sequence[Pieces], targets: Sequence[Pieces], attention_only: bool = False
+    ) -> list[Scored]:
         source = _tensor(pad(sources), self.model)
-        target = _tensor(pad([[START, *pieces] for pieces in targets]), self.model)
+        target = _tensor(pad_targets(targets), self.model)
         decoded = self.model(source, source != PAD, target[:, :-1])
-        everything = self.model.logits(decoded.states).float().log_softmax(dim=-1)
-        log_probabilities = everything.gather(2, target[:, 1:, None])[..., 0].cpu().numpy()
+        log_probabilities = np.zeros(decoded.states.shape[:2], np.float32)
+        if not attention_only:
+            everything = self.model.logits(decoded.states).float().log_softmax(dim=-1)
+            log_probabilities = everything.gather(2, target[:, 1:, None])[..., 0].cpu().numpy()
         attention = torch.stack(decoded.cross_attention, dim=1).cpu().numpy()
         return unpad_scores(log_probabilities, attention, sources, targets)
 
@@ -57,6 +75,7 @@ class TorchDecoder:
         self.cache: list[KeysValues] = []
 
     @torch.no_grad()
+    @explained_memory_errors("--batch-size")
     def step(
         self, pieces: Integers, position: int, visible: Booleans, candidates: int
     ) -> tuple[Floats, Integers]:

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
 import sentencepiece
 
@@ -12,10 +13,12 @@ PAD, UNKNOWN, START, END = range(4)
 PLACEHOLDERS = "".join(chr(0xE000 + i) for i in range(8))
 
 
+@dataclass
 class Tokenizer:
-    def __init__(self, serialised: bytes) -> None:
-        self.serialised = serialised
-        self._processor = sentencepiece.SentencePieceProcessor(model_proto=serialised)
+    serialised: bytes = field(repr=False)
+
+    def __post_init__(self) -> None:
+        self._processor = sentencepiece.SentencePieceProcessor(model_proto=self.serialised)
 
     @classmethod
     def train(cls, sentences: Iterable[str], size: int) -> "Tokenizer":

@@ -148,6 +148,7 @@ class TranslationModule(pl.LightningModule):
         del checkpoint["loops"]  # `Loader` starts from `progress`
         checkpoint.update(describe_model(self.trained))
         checkpoint.update(progress=asdict(self.progress), identity=self.identity)
+        checkpoint["length"] = self.settings.length
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         self.progress = Progress(**checkpoint["progress"])

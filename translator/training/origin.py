@@ -1,6 +1,5 @@
 """What a run starts from, and the check that a resumed run is still the same run."""
 
-import hashlib
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -17,32 +16,43 @@ SHAPE_SETTINGS = [f.name for f in fields(Architecture) if f.name != "vocabulary_
 
 
 @dataclass
-class Parent:
-    """The model that `init_from` names."""
+class Start:
+    """The model that training begins with: `init_from`'s, or the run's own last checkpoint."""
 
     trained: TrainedModel
-    optimiser_state: dict[int, Any] | None
-
-    def tokenizer_hash(self) -> str:
-        return hashlib.sha256(self.trained.tokenizer.serialised).hexdigest()[:16]
+    optimiser_state: dict[int, Any] | None = None
 
 
-def load_parent(init_from: str) -> Parent:
-    path = Path(init_from)
-    if init_from == "bundled" and not path.exists():
-        path = BUNDLED_MODEL
+def parent_path(init_from: str) -> Path:
+    return Path(init_from).resolve() if init_from != "bundled" else BUNDLED_MODEL
+
+
+def load_parent(path: Path) -> Start:
     if not path.is_file():
-        return Parent(load_folder(ModelFolder(path)), None)
+        return Start(load_folder(ModelFolder(path)))
     checkpoint = read_checkpoint(path)
     optimisers = checkpoint.get("optimizer_states")
-    return Parent(restore_model(checkpoint), optimisers[0]["state"] if optimisers else None)
+    return Start(restore_model(checkpoint), optimisers[0]["state"] if optimisers else None)
+
+
+def inherit(settings: Settings, parent: TrainedModel) -> None:
+    for name in SHAPE_SETTINGS:
+        setattr(settings.model, name, getattr(parent.model.shape, name))
+    for name, language in zip(
+        ("source_language", "target_language"), parent.languages, strict=True
+    ):
+        if getattr(settings.data, name) == "inherited":
+            setattr(settings.data, name, language)
 
 
 def run_identity(settings: Settings, data_origin: dict[str, Any]) -> dict[str, Any]:
     """The settings that a checkpoint's weights and its place in the data rest on."""
     shape = {f"model.{name}": getattr(settings.model, name) for name in SHAPE_SETTINGS}
     order = {"seed": settings.seed, "trainer.batch_tokens": settings.trainer.batch_tokens}
-    return data_origin | shape | order
+    parent = settings.init_from
+    if parent not in (None, "bundled"):
+        parent = str(parent_path(str(parent)))
+    return data_origin | shape | order | {"init_from (the tokenizer and first weights)": parent}
 
 
 def require_same_run(saved: dict[str, Any], given: dict[str, Any], checkpoint: Path) -> None:

@@ -22,6 +22,8 @@ _PATH_OVERRIDE = re.compile(
     r"(\+*(?:output_dir|init_from|data\.(?:root|corpus|target_corpus|\S+\.(?:target_)?path)))=(.*)"
 )
 
+_SHAPE_OVERRIDE = re.compile(r"model(\.(?!dropout)\w+)?=")
+
 OmegaConf.register_new_resolver("sample_data", lambda: str(SAMPLE_DATA), replace=True)
 
 
@@ -32,7 +34,9 @@ def load_settings(
     if recipe is None:
         fine_tuning = any(re.match(r"init_from=(?!null$)", override) for override in overrides)
         recipe = "finetune" if fine_tuning else "tatoeba"
-    overrides = [_quote_path(override) for override in overrides]
+    overrides = [_quote_text(override) for override in overrides]
+    if any(re.match(r"data\.corpus=(?!null$)", override) for override in overrides):
+        overrides.insert(0, "data=base")  # the recipe's corpora make way, with their test sets
     recipe = recipe.removesuffix(".yaml")
     folders = [CONFIGS]  # Hydra wants the recipe itself in the first
     if config_dir is not None:
@@ -46,13 +50,13 @@ def load_settings(
     check_ranges(settings)
     data = settings.data
     if data.corpus is not None:
-        data.train = {"corpus": Corpus(data.corpus, data.target_corpus, columns=data.columns)}
-        # The recipe's own validation and test sets belong to the corpora that were replaced.
-        added = {m[1] for o in overrides if (m := re.match(r"\+*data\.(\w+\.\w+)", o))}
-        data.validation = {n: c for n, c in data.validation.items() if f"validation.{n}" in added}
-        data.test = {n: c for n, c in data.test.items() if f"test.{n}" in added}
-    elif data.target_corpus is not None:
-        raise TranslatorError("data.target_corpus needs data.corpus, the file of its sources.")
+        data.train["corpus"] = Corpus(
+            data.corpus, data.target_corpus, data.config, columns=data.columns
+        )
+    elif data.target_corpus or data.config or data.columns:
+        raise TranslatorError("data.target_corpus, data.config and data.columns need data.corpus.")
+    if settings.init_from and (fixed := list(filter(_SHAPE_OVERRIDE.match, overrides))):
+        raise TranslatorError(f"init_from brings its own architecture. Leave out {fixed[0]}.")
     if not any(corpus.weight for corpus in data.train.values()):
         raise TranslatorError("There is nothing to train on. Name a corpus with data.corpus=FILE.")
     return settings
@@ -62,10 +66,12 @@ def to_yaml(settings: Settings) -> str:
     return OmegaConf.to_yaml(OmegaConf.structured(settings))
 
 
-def _quote_path(override: str) -> str:
-    """Hydra's grammar refuses the spaces, commas, brackets and accents that paths have."""
+def _quote_text(override: str) -> str:
+    """Hydra's grammar refuses the spaces, brackets and accents of paths and column names."""
     if "=" not in override and not override.startswith("~"):
         raise TranslatorError(f"'{override}' is not an override. Write KEY=VALUE: length=20min.")
+    if columns := re.fullmatch(r"(data\.columns)=\[([^'\"]*)\]", override):
+        return f"{columns[1]}=[{','.join(_quote(name) for name in columns[2].split(','))}]"
     match = _PATH_OVERRIDE.fullmatch(override)
     if not match or re.fullmatch(r"null|'.*'|\".*\"", match[2]):
         return override

@@ -16,6 +16,7 @@ from pytorch_lightning.utilities import disable_possible_user_warnings, rank_zer
 from translator.architecture import Architecture
 from translator.conversion.checkpoint import average_checkpoints, read_checkpoint, restore_model
 from translator.conversion.trained import TrainedModel, save_folder
+from translator.decoding.torch_runtime import explained_memory_errors
 from translator.errors import TranslatorError
 from translator.model.transformer import Transformer
 from translator.text.shortlist import Shortlist
@@ -23,13 +24,15 @@ from translator.training import hardware
 from translator.training.callbacks.reporting import Reporting
 from translator.training.callbacks.saving import AtomicCheckpointIO, Saving
 from translator.training.curves import plot_curves
-from translator.training.data.preparation import describe_data, prepare
+from translator.training.data.preparation import await_prepared, describe_data, prepare
 from translator.training.data.store import Store
 from translator.training.module import TranslationModule
 from translator.training.origin import (
     SHAPE_SETTINGS,
-    Parent,
+    Start,
+    inherit,
     load_parent,
+    parent_path,
     require_same_run,
     run_identity,
 )
@@ -45,36 +48,41 @@ def train(settings: Settings, callbacks: Sequence[pl.Callback] = ()) -> Path:
     """Returns the model folder. With several devices, every rank runs this."""
     run = RunFolder(Path(settings.output_dir))
     length = Length.parse(settings.length)
-    parent = load_parent(settings.init_from) if settings.init_from else None
-    data_origin = describe_data(settings.data)
-    if parent:
-        data_origin["init_from's tokenizer"] = parent.tokenizer_hash()
-        for name in SHAPE_SETTINGS:
-            setattr(settings.model, name, getattr(parent.trained.model.shape, name))
+    saved = read_checkpoint(run.last) if run.last.exists() else None
+    start = Start(restore_model(saved)) if saved else None
+    if settings.init_from:
+        start = start or load_parent(parent_path(settings.init_from))
+        inherit(settings, start.trained)
     _architecture(settings, settings.data.vocabulary_size)  # refuse a bad one before any work
-    identity = run_identity(settings, data_origin)
-    trainer = _trainer(settings, run, callbacks)
-    leader = is_leader()
+    data_origin = describe_data(settings.data)
+    identity, progress = run_identity(settings, data_origin), Progress()
+    if saved:
+        require_same_run(saved["identity"], identity, run.last)
+        progress = Progress(**saved["progress"])
+        if length.share_done(progress) == 1 > Length.parse(saved["length"]).share_done(progress):
+            raise TranslatorError(
+                f"This run is past length={settings.length}, on its way to {saved['length']}. "
+                "Give that length, or take the weights as they are with `translator export`."
+            )
+    elif run.model.exists():
+        raise TranslatorError(
+            f"{run.model} exists, with no checkpoint to resume. Choose another output_dir."
+        )
+    del saved
+    trainer, leader = _trainer(settings, run, callbacks), is_leader()
 
     with run.locked() if leader else nullcontext():
-        progress, tokenizer = Progress(), parent.trained.tokenizer if parent else None
-        if run.last.exists():
-            checkpoint = read_checkpoint(run.last)
-            require_same_run(checkpoint["identity"], identity, run.last)
-            progress = Progress(**checkpoint["progress"])
-            tokenizer = restore_model(checkpoint).tokenizer
-            del checkpoint
-        elif run.model.exists():
-            raise TranslatorError(
-                f"{run.model} exists, with no checkpoint to resume. Choose another output_dir."
-            )
-
         if length.share_done(progress) < 1:
-            store = prepare(settings.data, data_origin, run.data, tokenizer)
             if leader:
+                prepare(
+                    settings.data, data_origin, run.data, start.trained.tokenizer if start else None
+                )
                 _begin(run, settings, progress)
-            module = _module(settings, store, parent, identity)
-            trainer.fit(module, ckpt_path=run.last if progress.step else None, weights_only=True)
+            module = _module(settings, await_prepared(data_origin, run.data), start, identity)
+            with explained_memory_errors("trainer.batch_tokens"):
+                trainer.fit(
+                    module, ckpt_path=run.last if progress.step else None, weights_only=True
+                )
             progress = module.progress
         elif run.model.exists():
             log.info("this run finished at step %d; a greater length= extends it", progress.step)
@@ -113,18 +121,18 @@ def _architecture(settings: Settings, vocabulary_size: int) -> Architecture:
 
 
 def _module(
-    settings: Settings, store: Store, parent: Parent | None, identity: dict[str, Any]
+    settings: Settings, store: Store, start: Start | None, identity: dict[str, Any]
 ) -> TranslationModule:
     torch.manual_seed(settings.seed)
     model = Transformer(_architecture(settings, len(store.tokenizer)), settings.model.dropout)
     shortlist: Shortlist | None = store.shortlist()
-    if parent:
-        model.load_state_dict(parent.trained.model.state_dict())
+    if start:
+        model.load_state_dict(start.trained.model.state_dict())
         # A new corpus alone would not list all that the parent knows.
-        shortlist = parent.trained.shortlist and parent.trained.shortlist.union(store.shortlist())
+        shortlist = start.trained.shortlist and start.trained.shortlist.union(store.shortlist())
     languages = settings.data.source_language, settings.data.target_language
     trained = TrainedModel(model, store.tokenizer, languages, shortlist)
-    optimiser_state = parent.optimiser_state if parent else None
+    optimiser_state = start.optimiser_state if start else None
     return TranslationModule(trained, store, settings, identity, optimiser_state)
 
 

@@ -25,6 +25,7 @@ class DataSettings:
     root: str = MISSING
     corpus: str | None = MISSING
     target_corpus: str | None = MISSING
+    config: str | None = MISSING
     columns: list[str] | None = MISSING
     encoding: str = MISSING
     train: dict[str, Corpus] = field(default_factory=dict)

@@ -2,6 +2,7 @@
 
 import csv
 import logging
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
 
@@ -92,7 +93,11 @@ class Reporting(pl.Callback):
             logger.log_metrics(metrics, step=progress.step)
         # Written whole from the checkpointed history: Lightning's CSVLogger starts anew on resume.
         self.logs.mkdir(exist_ok=True)
-        with replacing(self.logs / "metrics.csv") as draft, draft.open("w", newline="") as stream:
+        with (
+            suppress(PermissionError),  # Windows, while a spreadsheet has it open
+            replacing(self.logs / "metrics.csv") as draft,
+            draft.open("w", newline="") as stream,
+        ):
             writer = csv.DictWriter(stream, COLUMNS)
             writer.writeheader()
             writer.writerows(progress.history)

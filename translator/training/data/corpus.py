@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -53,11 +53,33 @@ def fingerprint(corpus: Corpus) -> str:
                 )
             digest.update(str(path).encode())
             continue
-        for file in sorted(path.rglob("[!.]*")) if path.is_dir() else [path]:
-            if file.is_file():
-                with file.open("rb") as stream:
-                    digest.update(hashlib.file_digest(stream, "sha256").digest())
+        for file in _data_files(path):
+            with file.open("rb") as stream:
+                digest.update(hashlib.file_digest(stream, "sha256").digest())
     return digest.hexdigest()[:16]
+
+
+def _data_files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    runs = {marker.parent for marker in path.rglob(".lock")}  # an output_dir may lie inside
+    return [
+        file
+        for file in sorted(path.rglob("*"))
+        if _suffix(file) in {*_SPREADSHEETS, *_BUILDERS, ".arrow"}
+        and not any(part.startswith(".") for part in file.relative_to(path).parts)
+        and runs.isdisjoint(file.parents)
+    ]
+
+
+def _spreadsheets(corpus: Corpus) -> list[Path]:
+    """The corpus's files, if they are all CSV or TSV. In a folder, names may say their split."""
+    files = _data_files(Path(corpus.path))
+    if not Path(corpus.path).exists() or any(_suffix(file) not in _SPREADSHEETS for file in files):
+        return []
+    return [file for file in files if corpus.split in file.name] or files * (
+        corpus.split == "train"
+    )
 
 
 def _may_be_on_hub(corpus: Corpus) -> bool:
@@ -79,7 +101,7 @@ def _load(
 ) -> tuple[datasets.IterableDataset, list[str] | None]:
     """The dataset, and the columns to take from it if they are known."""
     path = Path(corpus.path)
-    if corpus.target_path is not None or (path.is_file() and _suffix(path) in _SPREADSHEETS):
+    if corpus.target_path is not None or _spreadsheets(corpus):
         arguments = {"corpus": corpus, "languages": languages, "encoding": encoding}
         return datasets.IterableDataset.from_generator(_text_rows, gen_kwargs=arguments), None
     options: dict[str, Any] = {"path": corpus.path, "name": corpus.config, "split": corpus.split}
@@ -99,8 +121,12 @@ def _load(
 
 
 def _text_rows(corpus: Corpus, languages: Languages, encoding: str) -> Iterator[dict[str, str]]:
+    pairs: Iterator[Pair]
     if corpus.target_path is None:
-        pairs = read_spreadsheet(corpus.path, encoding, languages, corpus.columns)
+        pairs = chain.from_iterable(
+            read_spreadsheet(str(file), encoding, languages, corpus.columns)
+            for file in _spreadsheets(corpus)
+        )
     else:
         pairs = _aligned_lines(corpus.path, corpus.target_path, encoding)
     return ({"source": source, "target": target} for source, target in pairs)

@@ -14,9 +14,9 @@ from translator.training.data.store import Store
 from translator.training.settings import DataSettings
 
 BATCH_TOKENS = 5_000
-MAX_BATCHES = 1_200
+MAX_BATCHES = 4_800
 COMMON = 500  # the most frequent target pieces, which every sentence may use
-LEAST_CHANCE = 0.002  # of a target piece, given a source piece, for it to be listed
+SELECTIVITY = 0.008  # the share of a typical source piece's links that a target needs to be listed
 SLOTS = 2**25  # counts of (source, target) share a hash table, as V² of them would not fit
 
 
@@ -26,7 +26,7 @@ def learn_shortlist(store: Store, data: DataSettings) -> Shortlist:
     counts, totals = torch.full((SLOTS,), 1e-3), torch.ones(size)
     frequencies = torch.zeros(size, dtype=torch.int64)
     # Online EM: each batch is aligned with the counts so far, and then added to them.
-    for source, target in _batches(store, plan, MAX_BATCHES // 3):
+    for source, target in _batches(store, plan, MAX_BATCHES // 12):
         _align(source, target, counts, totals)
     counts *= 0.1  # the first counts were guesses
     totals *= 0.1
@@ -44,7 +44,10 @@ def learn_shortlist(store: Store, data: DataSettings) -> Shortlist:
     unique, inverse = np.unique(np.concatenate(links), return_inverse=True)
     sources, targets = np.divmod(unique, size)
     linked = np.bincount(inverse, np.concatenate(weights))
-    likely = linked > LEAST_CHANCE * (np.bincount(sources, linked)[sources] + 20)
+    # Frequent source pieces get longer lists: they are needed more often, and a batch shares them.
+    per_source = np.bincount(sources, linked)
+    typical = np.median(per_source[per_source > 0])
+    likely = linked > SELECTIVITY * np.sqrt(typical * per_source[sources])
     pairs = np.stack([sources, targets], axis=1)[likely & ~np.isin(targets, common)]
     always = np.stack([np.full_like(common, END), common], axis=1)
     return Shortlist(np.unique(np.concatenate([always, pairs]), axis=0))

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from translator.decoding.batching import pad
-from translator.text.tokenizer import START
+from translator.decoding.batching import pad, pad_targets
 from translator.training.data.plan import BatchPlan
 from translator.training.data.store import Encoded, Store
 from translator.training.schedule import Progress
@@ -32,7 +31,7 @@ class Batch(NamedTuple):
 
 def collate(pairs: Sequence[Encoded], step_end: StepEnd | None = None) -> Batch:
     source = pad([source for source, _ in pairs])
-    target = pad([[START, *target] for _, target in pairs])
+    target = pad_targets([target for _, target in pairs])
     return Batch(torch.from_numpy(source), torch.from_numpy(target), step_end)
 
 

@@ -3,8 +3,10 @@
 import logging
 import shutil
 import tempfile
+import time
 from array import array
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -46,7 +48,7 @@ def prepare(
     """Reuses what is in `folder` if it has that origin. Learns a tokenizer unless given one."""
     if (folder / "contents.json").exists():
         store = Store(folder)
-        if store.origin == origin:
+        if store.origin == origin and (tokenizer or store.tokenizer) == store.tokenizer:
             return store
         del store  # Windows cannot delete a mapped file
         shutil.rmtree(folder)
@@ -79,6 +81,15 @@ def prepare(
             )
         (draft / SHORTLIST).write_bytes(learn_shortlist(Store(draft), data).to_bytes())
     return Store(folder)
+
+
+def await_prepared(origin: dict[str, Any], folder: Path) -> Store:
+    """Under a launcher such as torchrun, the other ranks start before rank 0 has prepared."""
+    while True:
+        with suppress(FileNotFoundError):
+            if (store := Store(folder)).origin == origin:
+                return store
+        time.sleep(1)
 
 
 class _Pool:

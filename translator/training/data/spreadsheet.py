@@ -54,11 +54,13 @@ def _find_layout(
     path: str, encoding: str, languages: tuple[str, str], asked: Sequence[str] | None
 ) -> tuple[str, _Layout]:
     tops: dict[str, list[Row]] = {}
+    by_number = bool(asked) and all(name.isdecimal() for name in asked or [])
     for separator in "\t;,":
         tops[separator] = []
         with suppress(_QuoteError):  # what the wrong separator makes of good ones
             for line, cells in islice(_rows(path, encoding, separator), _ROWS_SEARCHED):
-                if columns := find_columns(cells, languages, asked):
+                if not by_number and (columns := find_columns(cells, languages, asked)):
+                    _require_no_pairs_above(path, line, tops[separator], columns)
                     return separator, _Layout(columns, len(cells), line)
                 tops[separator].append((line, cells))
     for separator, top in tops.items():
@@ -66,7 +68,7 @@ def _find_layout(
         if len(widths) != 1:
             continue
         width, first_row = widths.pop(), top[0][1]
-        if asked and all(name.isdecimal() and 1 <= int(name) <= width for name in asked):
+        if asked and by_number and all(1 <= int(name) <= width for name in asked):
             return separator, _Layout((int(asked[0]) - 1, int(asked[1]) - 1), width)
         if not asked and width == 2 and all(map(_SENTENCE.search, first_row)):
             return separator, _Layout((0, 1), width)
@@ -75,6 +77,17 @@ def _find_layout(
         f"{path}: found no columns {' and '.join(asked or languages)}; "
         f"it begins {first_line[:60]!r}. {how_to_name(languages)}"
     )
+
+
+def _require_no_pairs_above(
+    path: str, line: int, above: list[Row], columns: tuple[int, int]
+) -> None:
+    """A title fills one cell. If rows above fill both columns, the header may be a pair itself."""
+    if above and all(len(row) > max(columns) and all(row[c] for c in columns) for _, row in above):
+        raise TranslatorError(
+            f"{path}, line {line} looks like a header, but the rows above it look like pairs. "
+            "Delete them, or if the table has no header, give data.columns=[1,2]."
+        )
 
 
 class _QuoteError(TranslatorError):

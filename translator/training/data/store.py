@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from translator.folder import SHORTLIST
+from translator.folder import SHORTLIST, TOKENIZER
 from translator.text.shortlist import Shortlist
 from translator.text.tokenizer import Tokenizer
 
@@ -25,7 +25,7 @@ class Store:
         self.origin: dict[str, Any] = contents["origin"]
         self.sizes: dict[str, int] = contents["sizes"]
         self.validation: list[tuple[str, str]] = [(s, t) for s, t in contents["validation"]]
-        self.tokenizer = Tokenizer((folder / "tokenizer.model").read_bytes())
+        self.tokenizer = Tokenizer((folder / TOKENIZER).read_bytes())
         self.lengths: NDArray[np.uint16] = np.load(folder / "lengths.npy", mmap_mode="r")
 
     def shortlist(self) -> Shortlist:
@@ -59,7 +59,7 @@ def write_store(
     totals = lengths.sum(axis=1, dtype=np.int64)
     np.save(folder / "lengths.npy", lengths)
     np.save(folder / "starts.npy", totals.cumsum() - totals)
-    (folder / "tokenizer.model").write_bytes(tokenizer.serialised)
+    (folder / TOKENIZER).write_bytes(tokenizer.serialised)
     contents = {"origin": origin, "sizes": sizes, "validation": validation}
     (folder / "contents.json").write_text(json.dumps(contents), "utf-8")
 
