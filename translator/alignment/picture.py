@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import BinaryIO
 
 import matplotlib
-from matplotlib.artist import setp
 from matplotlib.figure import Figure
 
 from translator.atomic import replacing
@@ -52,7 +51,8 @@ def draw(
             axis.set_ticks([i + 0.5 for i in range(len(words))], labels)
         axes.invert_yaxis()
         axes.tick_params(length=0, labeltop=True, labelbottom=False)
-        setp(axes.get_xticklabels(), rotation=45, ha="left", rotation_mode="anchor")
+        for label in axes.get_xticklabels():
+            label.set(rotation=45, ha="left", rotation_mode="anchor")
         axes.spines[:].set_visible(False)
         bar = figure.add_axes((1 + 0.15 / width, 0, 0.12 / width, min(1, 2 / height)))
         figure.colorbar(mesh, cax=bar, label="attention", ticks=[0, 0.5, 1])
