@@ -13,6 +13,7 @@ from translator.alignment.result import Alignment
 from translator.decoding.combinations import best_combinations
 from translator.decoding.engine import Engine
 from translator.decoding.loading import load_runtime
+from translator.decoding.runtime import Floats
 from translator.decoding.search import Hypothesis
 from translator.errors import TranslatorError
 from translator.folder import ModelFolder
@@ -33,7 +34,7 @@ class Translator:
     def __init__(self, folder: ModelFolder, engine: Engine, raw: bool) -> None:
         self.folder, self.runtime = folder, engine.runtime.name
         self._engine, self._raw = engine, raw
-        self._codec = TextCodec(folder.tokenizer(), folder.languages[0])
+        self._codec = TextCodec(folder.tokenizer(), folder.languages[0], folder.rules)
         heads = folder.architecture.decoder_layers, folder.architecture.heads
         self._aligner = Aligner(engine, self._codec.tokenizer, heads)
 
@@ -149,6 +150,9 @@ class Translator:
     def _read(self, lines: list[str], whole: bool) -> list[Encoded]:
         return [self._codec.read(text, line, whole) for line, text in enumerate(lines, start=1)]
 
+    def _attend(self, source: str, target: str) -> Floats:
+        return self.align(source, target).attention()
+
     def _search(
         self, sources: list[Encoded], beam: int, n_best: int, length_penalty: float
     ) -> list[tuple[Translation, Encoded]]:
@@ -168,7 +172,7 @@ class Translator:
         scores: dict[str, float] = {}
         for choices, score in best_combinations(found, max(1, n_best), length_penalty):
             pieces = [options[i].pieces for options, i in zip(found, choices, strict=True)]
-            targets.append(self._codec.write(source, pieces))
+            targets.append(self._codec.write(source, pieces, self._attend))
             scores.setdefault(targets[-1].passage.text, score)  # other pieces may spell the same
         ranked = [Alternative(text, score) for text, score in scores.items()]
         best = ranked[0]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from translator.architecture import Architecture
 from translator.errors import TranslatorError
+from translator.text.rules import TextRules
 from translator.text.shortlist import Shortlist
 from translator.text.tokenizer import Tokenizer
 
@@ -34,6 +35,7 @@ class ModelFolder:
                 )
             self.architecture = Architecture(**config["architecture"])
             self.languages: tuple[str, str] = config["source_language"], config["target_language"]
+            self.rules = TextRules(**config["text_rules"])
             self.files: dict[str, str] = dict(config["files"])
             self.hash: str = config.pop("hash")
         except (ValueError, KeyError, TypeError) as error:
@@ -71,13 +73,16 @@ class ModelFolder:
         return f"There is no model folder at {self.path}."
 
 
-def write_config(folder: Path, architecture: Architecture, languages: tuple[str, str]) -> None:
+def write_config(
+    folder: Path, architecture: Architecture, languages: tuple[str, str], rules: TextRules
+) -> None:
     """Completes a folder whose other files are written."""
     config = {
         "format": FORMAT,
         "source_language": languages[0],
         "target_language": languages[1],
         "architecture": asdict(architecture),
+        "text_rules": asdict(rules),
         "files": {
             file.name: hashlib.sha256(file.read_bytes()).hexdigest()
             for file in sorted(folder.iterdir())

@@ -8,11 +8,11 @@ from translator.folder import ModelFolder
 from translator.resources import BUNDLED_MODEL
 
 
-def test_int8_scores_and_attention_follow_torch(bundled, sentences):
+def test_int8_scores_and_attention_follow_torch(sentences):
     folder = ModelFolder(BUNDLED_MODEL)
     encode = folder.tokenizer().encode
     sources = [encode(s) for s in sentences]
-    targets = [encode(t.text) for t in bundled.translate(sentences)]
+    targets = [encode(t.text) for t in Translator.load(raw=True).translate(sentences)]
     runtimes = (load_runtime(folder, name, "cpu", None, False) for name in ("onnx", "torch"))
     for ours, exact in zip(*(runtime.score(sources, targets) for runtime in runtimes), strict=True):
         assert np.abs(ours.log_probabilities - exact.log_probabilities).mean() < 0.06

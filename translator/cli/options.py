@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 import argparse
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from translator import defaults
 
@@ -13,6 +13,15 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"'{text}' is not a whole number of 1 or more")
     return int(text)
+
+
+class Once(argparse.Action):
+    """For a file option: argparse would keep the last of several, and drop the rest unsaid."""
+
+    def __call__(self, parser: Any, namespace: Any, value: Any, option: Any = None) -> None:
+        if getattr(namespace, self.dest) is not None:
+            parser.error(f"{option} takes one file")
+        setattr(namespace, self.dest, value)
 
 
 def add_encoding(parser: argparse.ArgumentParser, default: str | None = "utf-8") -> None:

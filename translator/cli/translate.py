@@ -1,9 +1,10 @@
 """Translate arguments, a file or standard input, one line out for each line in."""
 
 import argparse
+import os
 from typing import TYPE_CHECKING, Any
 
-from translator.cli.options import add_encoding, add_model_options, load_translator, positive
+from translator.cli.options import Once, add_encoding, add_model_options, load_translator, positive
 from translator.cli.streams import input_blocks, json_line, output, process
 from translator.errors import TranslatorError
 
@@ -16,9 +17,10 @@ EXAMPLE = 'translator translate "How are you?"'
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("texts", nargs="*", metavar="TEXT", help="default: standard input, or a prompt")
-    add("-i", "--input", metavar="FILE")
+    add("-i", "--input", action=Once, metavar="FILE")
     add("-o", "--output", metavar="FILE")
     add_encoding(parser)
+    add("--paragraphs", action="store_true", help="join hard-wrapped lines; a line out for each")
     add("--format", choices=["text", "jsonl"], help="default: text")
     add("--n-best", type=positive, default=0, metavar="K", help="the K best, as jsonl")
     add("--alignments", action="store_true", help="links between words, as jsonl")
@@ -28,6 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     if options.texts and options.input:
         raise TranslatorError("Give either TEXT or -i, not both.")
+    if len(options.texts) == 1 and "." in (text := options.texts[0]) and os.path.isfile(text):
+        raise TranslatorError(f"{text} is a file. To translate what is in it, put -i before it.")
     details = options.n_best or options.alignments
     if details and options.format == "text":
         raise TranslatorError("--n-best and --alignments write jsonl. Leave out --format text.")
@@ -47,6 +51,10 @@ def run(options: argparse.Namespace) -> None:
     translate([])  # refuses bad settings before waiting for input
     arguments = [text.replace("\r\n", " ").replace("\n", " ") for text in options.texts]
     blocks = [arguments] if arguments else input_blocks(options.input, options.encoding)
+    if options.paragraphs and not arguments:
+        from translator.text.splitting import join_paragraphs
+
+        blocks = join_paragraphs(blocks)
     with output(options.output) as stream:
         for lines in process(blocks, translate):
             print(*lines, sep="\n", file=stream, flush=True)

@@ -10,6 +10,7 @@ from translator.conversion.onnx.graphs import write_graphs
 from translator.errors import TranslatorError
 from translator.folder import SHORTLIST, TOKENIZER, WEIGHTS, ModelFolder, write_config
 from translator.model.transformer import Transformer
+from translator.text.rules import TextRules
 from translator.text.shortlist import Shortlist
 from translator.text.tokenizer import Tokenizer
 
@@ -45,4 +46,5 @@ def save_folder(trained: TrainedModel, path: Path) -> None:
         rounded = Transformer(trained.model.shape).eval()
         rounded.load_state_dict(weights)
         write_graphs(rounded, draft)
-        write_config(draft, trained.model.shape, trained.languages)
+        rules = TextRules.for_model(trained.languages, trained.tokenizer)
+        write_config(draft, trained.model.shape, trained.languages, rules)

@@ -1,11 +1,15 @@
 """A user's text to the pieces that the model reads, and the pieces that it writes to text."""
 
-from dataclasses import dataclass
+from bisect import bisect_left
+from dataclasses import dataclass, field
 
 from translator.errors import LineError
 from translator.limits import MAX_LINE_CHARACTERS, MAX_SEQUENCE_PIECES
 from translator.text.normalisation import normalise
-from translator.text.sentences import Passage, split_sentences
+from translator.text.rules import TextRules
+from translator.text.sentence import Attend, Sentence, restore, show
+from translator.text.spans import Role, Span, SpanFinder
+from translator.text.splitting import Passage, split_sentences
 from translator.text.tokenizer import Tokenizer
 
 SENTENCE_PIECES = 100  # training has few longer sources, and the model loses its way in them
@@ -15,12 +19,13 @@ SENTENCE_PIECES = 100  # training has few longer sources, and the model loses it
 class Encoded:
     passage: Passage
     pieces: list[list[int]]  # for each sentence
+    shown: list[Sentence] = field(default_factory=list)  # of a source that was split
 
 
-@dataclass(frozen=True)
 class TextCodec:
-    tokenizer: Tokenizer
-    language: str
+    def __init__(self, tokenizer: Tokenizer, language: str, rules: TextRules) -> None:
+        self.tokenizer, self.language, self.rules = tokenizer, language, rules
+        self._finder = SpanFinder(tokenizer, rules.keep_other_scripts)
 
     def read(self, text: str, line: int, whole: bool) -> Encoded:
         """`whole` keeps the text as one sequence. `line` is for error messages."""
@@ -34,22 +39,29 @@ class TextCodec:
             raise LineError(line, "it is not valid Unicode. Check the text's encoding.") from None
         if whole:
             return self._read_whole(text, line)
-        encoded: dict[str, list[int]] = {}
+        spans = self._finder.find(text)
+        shown: dict[tuple[int, int], Sentence] = {}
 
-        def fits(sentence: str) -> bool:
-            if len(sentence) > 100 * SENTENCE_PIECES:
+        def fits(start: int, end: int) -> bool:
+            if end - start > 100 * SENTENCE_PIECES:
                 return False
-            encoded[sentence] = self.tokenizer.encode(normalise(sentence))
-            return len(encoded[sentence]) <= SENTENCE_PIECES
+            inside = spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]
+            moved = [Span(i - start, j - start, role) for i, j, role in inside]
+            if sentence := show(text[start:end], moved, self.tokenizer):
+                shown[start, end] = sentence
+            return sentence is not None and len(sentence.pieces) <= SENTENCE_PIECES
 
-        passage = split_sentences(text, self.language, fits)
-        return Encoded(passage, [encoded[sentence] for sentence in passage.sentences])
+        passage = split_sentences(text, _masked(text, spans), self.language, fits)
+        sentences = [shown[span] for span in passage.spans()]
+        return Encoded(passage, [sentence.pieces for sentence in sentences], sentences)
 
-    def write(self, source: Encoded, pieces: list[list[int]]) -> Encoded:
+    def write(self, source: Encoded, pieces: list[list[int]], attend: Attend) -> Encoded:
         """The translation of `source`, given the pieces for each of its sentences."""
         # Byte pieces can spell a line break, which would shift every line after it.
-        sentences = [" ".join(self.tokenizer.decode(found).split()) for found in pieces]
-        return Encoded(Passage(source.passage.gaps, sentences), pieces)
+        answers = [" ".join(self.tokenizer.decode(found).split()) for found in pieces]
+        for i, sentence in enumerate(source.shown):
+            answers[i] = restore(sentence, answers[i], self.rules, attend)
+        return Encoded(Passage(source.passage.gaps, answers), pieces)
 
     def _read_whole(self, text: str, line: int) -> Encoded:
         if not text.strip():
@@ -62,3 +74,12 @@ class TextCodec:
                 f"sentences is {MAX_SEQUENCE_PIECES:,}.",
             )
         return Encoded(Passage(["", ""], [text]), [pieces])
+
+
+def _masked(text: str, spans: list[Span]) -> str:
+    """Of the same length. Tags and emoji become spaces, so those around a sentence stay put."""
+    parts, done = [], 0
+    for start, end, role in spans:
+        parts += [text[done:start], ("_" if role is Role.NOUN else " ") * (end - start)]
+        done = end
+    return "".join(parts) + text[done:]

@@ -10,7 +10,8 @@ _REPLACEMENTS = {
     **dict.fromkeys("\u00ad\u200b\u2060\ufeff", ""),  # the soft hyphen, and spaces of no width
     **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ…"},
 }
-_REPLACEABLE = re.compile(f"[{''.join(_REPLACEMENTS)}]")
+REPLACED = "".join(_REPLACEMENTS)
+_REPLACEABLE = re.compile(f"[{REPLACED}]")
 _INSIDE_GUILLEMETS = re.compile(r"« ?([^«»]*?) ?»|(?<!\S)« | »(?!\w)")
 _SPACE_BEFORE_PUNCTUATION = re.compile(r" (?=[?!:;,.]{1,3}(?:[ \"')]|$))")
 

@@ -59,6 +59,11 @@ class Tokenizer:
     def decode(self, pieces: Sequence[int]) -> str:
         return str(self._processor.decode(list(pieces)))
 
+    def characters(self) -> str:
+        """Those that have a piece of their own."""
+        pieces = self._processor.id_to_piece(list(range(len(self))))
+        return "".join(piece for piece in pieces if len(piece) == 1)
+
     def spell(self, piece: int) -> bytes:
         """The UTF-8 that a piece stands for, without its space."""
         if piece <= END:

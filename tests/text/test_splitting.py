@@ -3,12 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from translator.text.normalisation import normalise
-from translator.text.sentences import split_sentences
+from translator.text.splitting import split_sentences
 from translator.text.tokenizer import UNKNOWN
 
 
 def split(text, most_words=50):
-    return split_sentences(text, "en", lambda sentence: len(sentence.split()) <= most_words)
+    return split_sentences(text, text, "en", lambda i, j: len(text[i:j].split()) <= most_words)
 
 
 @given(st.text(st.sampled_from('aB 1.!?,"\n\t\r-(é猫。\u2028')) | st.text(), st.integers(1, 9))

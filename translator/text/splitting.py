@@ -1,7 +1,7 @@
 """Cuts a line into the sentences that the model translates and the gaps that it never sees."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import sentencex
@@ -16,6 +16,8 @@ _CUTS = [
 ]
 _LIST_MARKER = re.compile(r"\s*(?:(?:[-*+•◦▪–—]|#{1,6}|>+|\d{1,3}[.)]|\(?[a-z]\)|\[[ xX]\])\s+)*")
 _LETTER = re.compile(r"[^\W\d_]")
+
+Fits = Callable[[int, int], bool]  # whether the model can take the text between these whole
 
 
 @dataclass(frozen=True)
@@ -38,16 +40,34 @@ class Passage:
             yield start, end
 
 
-def split_sentences(text: str, language: str, fits: Callable[[str], bool]) -> Passage:
-    """`fits` says whether the model can take a sentence whole."""
+def split_sentences(text: str, masked: str, language: str, fits: Fits) -> Passage:
+    """`masked` is `text` with its kept spans blanked out, so that they end no sentence."""
     gaps, sentences, done = [], [], 0
-    for start, end in _sentence_spans(text, language):
-        for part_start, part_end in _fitting_spans(text, start, end, fits):
-            if _LETTER.search(text, part_start, part_end):
+    for start, end in _sentence_spans(masked, language):
+        for part_start, part_end in _fitting_spans(masked, start, end, fits):
+            if _LETTER.search(masked, part_start, part_end):
                 gaps.append(text[done:part_start])
                 sentences.append(text[part_start:part_end])
                 done = part_end
     return Passage([*gaps, text[done:]], sentences)
+
+
+def join_paragraphs(blocks: Iterable[list[str]]) -> Iterator[list[str]]:
+    """Makes one line of each hard-wrapped paragraph. A blank line or a list marker ends one."""
+    paragraph: list[str] = []
+    for block in blocks:
+        joined = []
+        for line in block:
+            marker = _LIST_MARKER.match(line)
+            if paragraph and (not line.strip() or (marker and marker[0].strip())):
+                joined.append(" ".join(paragraph))
+                paragraph = []
+            if not line.strip() or line.startswith("#"):
+                joined.append(line)
+            else:
+                paragraph.append(line.strip() if paragraph else line.rstrip())
+        yield joined
+    yield [" ".join(paragraph)] if paragraph else []
 
 
 def _sentence_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
@@ -69,11 +89,9 @@ def _sentence_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
         line_start += len(line) + 1
 
 
-def _fitting_spans(
-    text: str, start: int, end: int, fits: Callable[[str], bool]
-) -> Iterator[tuple[int, int]]:
+def _fitting_spans(text: str, start: int, end: int, fits: Fits) -> Iterator[tuple[int, int]]:
     """Halves a sentence until its parts fit. An overlong run with no space is left as a gap."""
-    if fits(text[start:end]):
+    if fits(start, end):
         yield start, end
         return
     middle, reach = (start + end) // 2, (end - start) // 3

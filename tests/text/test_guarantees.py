@@ -1,0 +1,94 @@
+"""What holds by construction, whatever the model writes."""
+
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from translator.text.codec import TextCodec
+from translator.text.numbers import correct_numbers, find_numbers
+from translator.text.rules import TextRules
+from translator.text.tokenizer import Tokenizer
+
+KEPT = [
+    *["https://example.org/a_(b)?c=d&e", "www.example.net/x", "jo.o'neil+a@mail.example.com"],
+    *["/usr/local/bin", "~/.config/app.toml", r"C:\Program Files\App\a.ini", "notes.txt"],
+    *["{name}", "{{ user.name }}", "%s", "%(count)d", "%1$s", "${HOME}", "$PATH", "&amp;"],
+    *['<a href="x" title="One. Two">', "</a>", "<br/>", "`make  clean; ls`", "<code>a b</code>"],
+    *["👍🏽", "👨\u200d👩\u200d👧", "🇫🇷", "1️⃣", "▁", "東京", "Привет, мир", "مرحبا", "नमस्ते"],
+    *["v2.3", "1.20.3-rc1", "AB-12345", "X9F3K2", "+1 (555) 010-9999", "555-0199", "2024-05-17"],
+    *["@someone", "#topic", "--dry-run", "max_size", "run()"],
+]
+WORDS = ["we", "sent", "the", "letter", "to", "today,", "It", "is", "here.", "Plan", "B", "OK"]
+MIXTURES = st.lists(st.sampled_from(KEPT) | st.sampled_from(WORDS), min_size=1, max_size=14)
+
+
+@pytest.mark.parametrize("span", KEPT)
+def test_a_span_survives_in_a_sentence_and_alone(bundled, span):
+    assert bundled.translate(span).text == span
+    for sentence in (f"I saw {span} in the garden.", f"THE DOG SAW {span} TODAY!"):
+        text = bundled.translate(sentence).text
+        assert text.count(span) == 1 and re.search("jardin|CHIEN", text)
+
+
+@given(MIXTURES, st.text("XZJB ab1.?", max_size=20))
+def test_spans_survive_any_answer(bundled, parts, answer):
+    folder, text = bundled.folder, " ".join(parts)
+    codec = TextCodec(folder.tokenizer(), "en", folder.rules)
+    source = codec.read(text, 1, whole=False)
+    answers = [codec.tokenizer.encode(answer)] * len(source.pieces)
+    written = codec.write(source, answers, lambda s, t: bundled.align(s, t).attention())
+    for span in set(parts) & set(KEPT):
+        assert written.passage.text.count(span) == text.count(span)
+
+
+def test_tags_go_around_the_right_words(bundled):
+    text = bundled.translate("We must <b>never</b> forget our <u>history</u>.").text
+    assert "<b>jamais</b>" in text and text.endswith("<u>histoire</u>.")
+    assert re.search("<b>[^<]*rouge</b>", bundled.translate("I have a <b>red</b> car.").text)
+
+
+@pytest.mark.parametrize(
+    ("source", "answer", "right", "lost"),
+    [
+        ("3,097 and 2.5", "3,097 et 2.5", "3\u00a0097 et 2,5", []),
+        ("1,284,307 in 1994", "en 1994, 1 284 037", "en 1994, 1\u00a0284\u00a0307", []),
+        ("room 90817", "salle 90 817", "salle 90817", []),
+        ("12 people", "12 000 personnes", "12 personnes", []),
+        ("version 3.11", "version 3,11", "version 3.11", []),
+        ("at 5:30 p.m.", "à 17 h 30", "à 17 h 30", []),
+        ("7 of 7", "7 sur tous", "7 sur tous", ["7"]),
+    ],
+)
+def test_numbers_keep_their_value(bundled, source, answer, right, lost):
+    text, missing = correct_numbers(answer, find_numbers(source, bundled.folder.rules.separators))
+    assert (text, [number.written for number in missing]) == (right, lost)
+
+
+def test_characters_that_the_vocabulary_lacks_survive(bundled):
+    text = bundled.translate("In Łódź it costs €3,097.50 or ₹500, and 2 ≤ 3.").text
+    assert all(kept in text for kept in ("Łódź", "€3\u00a0097,50", "₹500", "≤", "coûte"))
+
+
+def test_capitals_titles_and_names(bundled):
+    plain = bundled.translate("The dog is in the garden").text
+    assert bundled.translate("THE DOG IS IN THE GARDEN").text == plain.upper()
+    assert bundled.translate("The Dog Is in the Garden").text == plain
+    assert "John Smith" in bundled.translate("I met John Smith.").text
+
+
+def test_french_is_set_by_the_folders_rules_and_other_pairs_are_not(bundled):
+    folder = bundled.folder
+    typed = "Il parle d' Obama: oui?! À 10:30."
+    assert folder.rules.typeset(typed) == "Il parle d'Obama\u00a0: oui\u00a0?! À 10:30."
+    german = TextRules.for_model(("en", "de"), folder.tokenizer())
+    assert german.typeset(typed) == typed and not german.separators and german.keep_other_scripts
+    russian = Tokenizer.train(["привет мир", "как дела"], 400)
+    assert not TextRules.for_model(("ru", "en"), russian).keep_other_scripts
+
+
+def test_paragraphs(cli):
+    wrapped = b"The dog is\n  in the garden.\n\n- It is\nlate.\n- Thank you.\n"
+    joined = b"The dog is in the garden.\n\n- It is late.\n- Thank you.\n"
+    assert cli("translate", "--paragraphs", stdin=wrapped).out == cli("translate", stdin=joined).out

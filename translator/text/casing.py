@@ -1,0 +1,39 @@
+"""ALL CAPS and Title Case, which a model hardly sees in training, as an ordinary sentence."""
+
+import re
+
+from translator.text.tokenizer import Tokenizer
+
+_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
+_MINOR = "a|an|the|and|or|but|as|at|by|for|from|in|into|of|on|over|to|with|vs|is"
+_LOWER_CASE_WORD = re.compile(rf"(?<![\w'-])(?!(?:{_MINOR})\b)[a-zà-ÿ]")
+
+
+def is_shouted(sentence: str) -> bool:
+    return sentence.isupper() and sum(map(str.isalpha, sentence)) > 1
+
+
+def is_title(sentence: str, tokenizer: Tokenizer) -> bool:
+    """Only minor words are in lower case, and most others are common words, not names."""
+    if _LOWER_CASE_WORD.search(sentence):
+        return False
+    capitalised = [word for word in _WORD.findall(sentence) if word[0].isupper() and word[1:]]
+    common = sum(len(tokenizer.encode(word.lower())) == 2 for word in capitalised)  # one, and END
+    return len(capitalised) > 1 and common >= max(2, len(capitalised) / 2)
+
+
+def usual_case(word: str, tokenizer: Tokenizer) -> str:
+    """The vocabulary knows: a frequent spelling has fewer pieces, and earlier ones."""
+    if word.upper().partition("'")[0] == "I":
+        return word.capitalize()
+
+    def rarity(spelling: str) -> tuple[int, int]:
+        pieces = tokenizer.encode(spelling)
+        return len(pieces), sum(pieces)
+
+    return min(word.lower(), word.capitalize(), word, key=rarity)
+
+
+def sentence_case(sentence: str, tokenizer: Tokenizer) -> str:
+    plain = _WORD.sub(lambda word: usual_case(word[0], tokenizer), sentence)
+    return _WORD.sub(lambda word: word[0][0].upper() + word[0][1:], plain, count=1)

@@ -1,0 +1,52 @@
+"""Puts text that the model did not write into its translation, guided by cross-attention."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from translator.text.rules import NO_BREAK_SPACE
+from translator.text.spans import Role
+
+_WORD = re.compile("[^ ]+")  # a no-break space parts nothing
+_PUNCTUATION = '.,;:!?")' + NO_BREAK_SPACE
+
+
+class Insert(NamedTuple):
+    words_before: int  # in the source
+    text: str  # with the space that parted it from the words that it belongs to
+    role: Role
+    after_punctuation: bool = False
+
+
+def place(
+    target: str, inserts: list[Insert], attention: NDArray[np.float32]
+) -> list[tuple[int, str]]:
+    """Where in `target` each insert goes. They keep their order, so tags stay well nested.
+
+    attention is (target words, source words). Each insert takes the gap that best parts the
+    target words of its left from those of its right.
+    """
+    words = list(_WORD.finditer(target))
+    attention = attention**4  # it also glances at the next word, which says nothing of the link
+    attention /= attention.sum(axis=1, keepdims=True)
+    placed, floor = [], 0
+    for insert in inserts:
+        from_left = attention[:, : insert.words_before].sum(axis=1)
+        # When words change places, a pair of tags takes in too much rather than too little.
+        enough = {Role.OPENING: 0.75, Role.NOUN: 0.5, Role.TRAILING: 0.25}[insert.role]
+        gap = int(np.argmax([0, *np.cumsum(from_left - enough)]))
+        if insert.role is Role.OPENING:
+            offset, text = words[min(gap, len(words) - 1)].start(), insert.text
+        elif insert.role is Role.NOUN and gap == 0:
+            offset, text = 0, insert.text + " "
+        else:
+            word = words[max(gap, 1) - 1]
+            kept = word[0] if insert.after_punctuation else word[0].rstrip(_PUNCTUATION)
+            offset, text = word.start() + len(kept), insert.text
+            if insert.role is Role.NOUN:
+                text = " " + text
+        floor = max(floor, offset)
+        placed.append((floor, text))
+    return placed

@@ -1,0 +1,50 @@
+"""What belongs to a language pair. A model folder carries its own, so no pair gets another's."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from translator.text.tokenizer import Tokenizer
+
+NO_BREAK_SPACE = "\u00a0"
+
+
+def _is_of_another_script(character: str) -> bool:
+    return character.isalpha() and "LATIN" not in unicodedata.name(character, "")
+
+
+@dataclass(frozen=True)
+class TextRules:
+    keep_other_scripts: bool = False  # true if the vocabulary is of the Latin script
+    separators: dict[str, str] = field(default_factory=dict)  # in quantities: source's → target's
+    elisions: list[str] = field(default_factory=list)  # target words that join the next after '
+    space_before: str = ""  # target punctuation that follows a no-break space
+
+    @classmethod
+    def for_model(cls, languages: tuple[str, str], tokenizer: Tokenizer) -> "TextRules":
+        pieces = (tokenizer.decode([piece]) for piece in range(len(tokenizer)))
+        others = sum(any(map(_is_of_another_script, piece)) for piece in pieces)
+        latin = others < 0.02 * len(tokenizer)
+        source, target = (re.split("[-_]", code.lower())[0] for code in languages)
+        if target != "fr":
+            return cls(latin)
+        separators = {",": NO_BREAK_SPACE, ".": ","} if source == "en" else {}
+        elisions = ["c", "d", "j", "l", "m", "n", "s", "t", "qu", "jusqu", "lorsqu", "puisqu"]
+        return cls(latin, separators, elisions, "?!:;")
+
+    def typeset(self, sentence: str) -> str:
+        if self.elisions and "' " in sentence:  # a copied name brings its space along
+            sentence = self._open_elision.sub(r"\1", sentence)
+        if self.space_before:
+            sentence = self._tight_punctuation.sub(NO_BREAK_SPACE + r"\g<0>", sentence)
+        return sentence
+
+    @cached_property
+    def _open_elision(self) -> re.Pattern[str]:
+        return re.compile(rf"(?<![\w'])((?:{'|'.join(map(re.escape, self.elisions))})') ", re.I)
+
+    @cached_property
+    def _tight_punctuation(self) -> re.Pattern[str]:
+        marks = re.escape(self.space_before)
+        return re.compile(rf"[{marks}](?<=[^\s{marks}(].)[{marks}]*(?![^\s\"'])")

@@ -1,0 +1,109 @@
+"""Finds the parts of a text that must come out exactly as they went in."""
+
+import re
+from enum import Enum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from translator.text.normalisation import REPLACED
+from translator.text.tokenizer import Tokenizer
+
+
+class Role(Enum):
+    NOUN = "noun"  # has a place in the grammar: the model sees a stand-in
+    OPENING = "opening"  # a tag that belongs to the words after it: the model sees nothing
+    TRAILING = "trailing"  # a closing tag or an emoji, which belongs to the words before it
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    role: Role
+
+
+# An address may hold punctuation and pairs of brackets, but does not end in the sentence's own.
+_ADDRESS = r"""(?:[^\s<>"“”`()\[\]]|\([^\s()]{0,200}\)|\[[^\s\[\]]{0,200}\])+(?<![.,;:!?'’*…])"""
+_ENDINGS = (
+    "com|org|net|edu|gov|io|info|fr|uk|ca|de|eu|ch|dev|app|ai|"
+    "txt|md|pdf|csv|tsv|json|ya?ml|toml|xml|html?|css|[jt]sx?|py|rs|java|cpp|sh|exe|zip|gz|log|"
+    "ini|cfg|conf|docx?|xlsx?|pptx?|png|jpe?g|gif|svg|mp[34]"
+)
+_NOUNS = [
+    r"(?P<ticks>`{1,3})[^`\n]{1,2000}(?P=ticks)",
+    r"<(?P<verbatim>code|kbd|samp|var|tt)\b[^<>\n]{0,200}>.{0,2000}?</(?P=verbatim)>",
+    rf"(?<![\w+.-])(?:[A-Za-z][\w+.-]{{0,20}}://|www\.|mailto:|doi:){_ADDRESS}",
+    r"(?<![\w.%+'-])\w[\w.%+'-]{0,63}@[\w-]+(?:\.[\w-]+)*",
+    # Paths, file names and bare domains.
+    r"(?<!\w)(?:[A-Za-z]:|%\w+%|\\\\[\w.-]+)(?:\\(?:[\w.()-]+ ){0,3}[\w.$()-]+(?=\\))*"
+    rf"\\(?:{_ADDRESS})?",
+    rf"(?<![^\s(\"“'‘=])(?:~|\.\.?|\$\w+)?/[\w.]{_ADDRESS}",
+    rf"(?<![\w.:/\\-])[\w.-]+(?:[/\\][\w.-]+)*\.(?:{_ENDINGS})\b(?:[/:?]{_ADDRESS})?",
+    r"(?<![^\s(\"])\.[a-z]{2,}[\w.-]*\b",
+    # Placeholders and entities.
+    r"[$#%]?\{\{[^{}\n]{0,200}\}\}\}?|\{%[^\n]{0,200}?%\}|[$#%]?\{[^\s{}]{0,200}\}",
+    r"%\w+%|(?<!\d)%(?:\d+\$|\(\w+\))?[-+#0]?\d*(?:\.\d+)?l{0,2}[sdifgexXurc@]|(?<!\w)%\d+",
+    r"\$[A-Za-z_]\w*|&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[\da-fA-F]{1,6});",
+    # Handles, hashtags, options, identifiers and calls.
+    r"(?<![\w&])[@#]\w*[^\W\d]\w*|(?<![^\s(\[])--[a-z][\w-]*(?:=\S*\w)?",
+    r"(?<![\w.])(?:[\w.]*[^\W_]_+[^\W_][\w.]*\b(?:\(\))?|[A-Za-z_][\w.]*\(\)|__\w+__)",
+    # Versions, phone numbers, and codes that mix letters and digits.
+    r"(?<![\w.])(?:v\d+(?:\.\d+)+|\d+(?:\.\d+){2,})(?:[-+]?[a-z]+[\d.]*\d|\b)",
+    r"(?<![\w+])(?:\+\d{1,3}(?:[ .-]?\(?\d{1,4}\)?){2,6}(?<=\d)|\(\d{2,4}\) ?\d{3,4}[ -]\d{4}"
+    r"|\d+(?:-\d+){2,}|\d{3}-\d{4}|0\d{1,4}(?: \d{2,6}){2,4})(?!\d)",
+    r"(?<![\w-])(?:[A-Z]{1,6}-)?(?:[A-Z]+-?\d{3}|[A-Za-z]+\d+[A-Za-z]+\d|\d+[A-Za-z]+\d+[A-Za-z]"
+    r"|0x[\da-fA-F]{2})\w*(?:-[A-Z\d]+\b)*",
+]
+_TAG = r"[A-Za-z][\w:.-]*(?:\s[^<>\n]{0,2000})?|\d+"
+_LINK = r"\]\((?:[^\s()]|\([^\s()]{0,200}\)){1,2000}\)"  # how a Markdown link ends
+_TRAILING = [
+    rf"</(?:{_TAG})>|<(?:{_TAG})/>|<br>|<!--.{{0,2000}}?-->|\[/[a-z]+\]",
+    rf"{_LINK}|(?<=[^\s*])\*\*",
+    r"(?:[\d#*]\uFE0F?\u20E3|[[\p{So}\p{Co}\p{Cn}\p{Extended_Pictographic}\p{Emoji_Modifier}]--[°]]"
+    r"[\u200D\uFE0E\uFE0F\U000E0020-\U000E007F]*)+|(?<!\S)[:;]-?[()DP](?!\S)",
+]
+_OPENING = rf"<(?:{_TAG})>|!?\[(?=[^\[\]\n]{{0,500}}{_LINK})|\*\*(?=[^\s*])"
+_LETTER = r"[[\p{L}\p{Nd}]--[\p{Latin}\p{Common}]]"
+_BETWEEN = r"(?:(?!\n)[\s\p{M}\p{P}\p{Lm}\u200C\u200D]){0,3}+"
+_OTHER_SCRIPT = rf"{_LETTER}(?:{_BETWEEN}{_LETTER})*[\p{{M}}\p{{Lm}}。！？]*"
+
+# Most lines have none of these, and are spared the search.
+_HINT = re.compile(
+    r"[^\w\s.,;:!?'\"’‘“”()$–—-]|[^\0-\x7f‘’“”–—]|_|\d[-\d ]\d{2}[-\d .]|\d-\d+-\d|\d\.\d+\.\d"
+    r"|\.[a-z]{2}|\$[A-Za-z]|[A-Za-z]-?\d|--[a-z]|\(\)|[:;]-?[()DP]"
+)
+
+
+class SpanFinder:
+    def __init__(self, tokenizer: Tokenizer, keep_other_scripts: bool) -> None:
+        self._tokenizer, self._keep_other_scripts = tokenizer, keep_other_scripts
+
+    @cached_property
+    def _pattern(self) -> Any:
+        """Compiled on first use, for a quick start."""
+        import regex
+
+        # A character with no piece of its own is spelt in bytes, which models copy badly.
+        known = regex.escape(self._tokenizer.characters() + REPLACED, special_only=False)
+        currency, amount = rf"[\p{{Sc}}--[{known}]]", r"\d+(?:[.,]\d+)*"
+        nouns = [*_NOUNS, rf"{currency} ?{amount}|(?<![\d.,]){amount}\s?{currency}"]
+        if self._keep_other_scripts:
+            rare = rf"[\p{{Latin}}--[A-Za-z{known}]]"
+            nouns += [_OTHER_SCRIPT, rf"(?<!\w)\p{{Latin}}{{0,40}}?{rare}\w*"]
+        trailing = [*_TRAILING, rf"[[\p{{S}}\p{{P}}\p{{No}}]--[!-~{known}]]+"]
+        roles = {"noun": nouns, "trailing": trailing, "opening": [_OPENING]}
+        groups = (f"(?P<{role}>{'|'.join(options)})" for role, options in roles.items())
+        return regex.compile("|".join(groups), regex.V1)
+
+    def find(self, text: str) -> list[Span]:
+        if not _HINT.search(text):
+            return []
+        spans: list[Span] = []
+        for match in self._pattern.finditer(text):
+            start, end = match.span()
+            role = next(role for role in Role if match[role.value] is not None)
+            if role is Role.NOUN and spans and spans[-1].role is Role.NOUN:
+                between = text[spans[-1].end : start]
+                if len(between) < 3 and not any(map(str.isspace, between)):
+                    start = spans.pop().start  # one stand-in serves "%s/%d"
+            spans.append(Span(start, end, role))
+        return spans
