@@ -16,7 +16,8 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
         if (error.name or "translator").startswith("translator"):
             raise
         raise TranslatorError(
-            f"{purpose} needs {error.name}. Install it with: {_install_command(extra)}"
+            f"{purpose} needs the {extra} extra ({error.name} is missing). "
+            f"Install it with: {_install_command(extra)}"
         ) from None
 
 

@@ -1,3 +1,4 @@
+import gzip
 import json
 import shutil
 
@@ -14,6 +15,8 @@ def test_arguments_files_and_standard_input_agree(cli, bundled, tmp_path):
     assert cli("translate", lines[0], "--beam", "4", *lines[1:]).out == expected
     assert cli("translate", "-i", file, "-o", file).out == ""
     assert file.read_text("utf-8") == expected
+    cli("translate", *lines, "-o", tmp_path / "out.gz")
+    assert gzip.decompress((tmp_path / "out.gz").read_bytes()).decode() == expected
     assert cli("translate", "Good\nmorning.").out == cli("translate", "Good morning.").out
 
 
@@ -86,6 +89,8 @@ def test_align_formats(cli, smoke_run, tmp_path):
         (["translate", "Hi", "--device", "abacus"], "abacus"),
         (["translate", "--encoding", "klingon"], "klingon"),
         (["translate", "caf\udce9"], "Unicode"),
+        (["translate", "-i", "a", "-i", "b"], "one file"),
+        (["translate", __file__], "put -i"),
         (["align"], "TEXT"),
         (["align", "Hi", "--layer", "9"], "layer 9"),
         (["evaluate", "--reference", "x"], "--source"),

@@ -81,6 +81,8 @@ def test_columns_by_name_or_number_and_other_encodings(tmp_path):
         ("a.csv", b"en,fr\nYes, please.,Oui.\n", "line 2: 3 cells"),
         ("a.csv", b'en,fr\na,b\n"open,c\nd,e\n', "line 3.*Quote"),
         ("a.tsv", b"cat\tchat\nTarget\tSource\ndog\tchien\n", "line 2 looks like a header"),
+        ("a.csv", b"\n", "is empty"),
+        ("a.csv", b"en,fr\ra,b\r", "CR alone"),
         ("a.csv", b"left,right\na,b\n", "data.columns"),
         ("a.csv", b"en,fr\na,caf\xe9\n", "line 2.*--encoding"),
         ("a.jsonl", b'{"en": "a", "fr": "caf\xe9"}\n', "line 1.*--encoding"),

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from translator.cli.options import add_encoding, add_model_options, load_translator
+from translator.cli.options import Once, add_encoding, add_model_options, load_translator
 from translator.cli.streams import input_blocks, json_line, output, process
 from translator.errors import LineError, TranslatorError
 
@@ -23,7 +23,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("text", nargs="?", metavar="TEXT")
     add("--target", metavar="TEXT", help="align with this, not with the model's translation")
-    add("-i", "--input", metavar="FILE", help="lines of `source ||| target`; - is standard input")
+    add(
+        "-i",
+        "--input",
+        action=Once,
+        metavar="FILE",
+        help="lines of `source ||| target`; - is standard input",
+    )
     add("-o", "--output", metavar="FILE", help="a picture, if it ends in .png or .svg")
     add_encoding(parser)
     add("--format", choices=["text", "pharaoh", "json"], default="text")
@@ -50,7 +56,9 @@ def run(options: argparse.Namespace) -> None:
     if suffix in PICTURES:
         pairs = (alignment for alignment in alignments if alignment.source)
         first, second = next(pairs, None), next(pairs, None)
-        if first is None or second is not None:
+        if first is None:
+            raise TranslatorError(f"{options.input} is empty.")
+        if second is not None:
             raise TranslatorError("A picture shows one pair. Give one, or choose a --format.")
         first.save(options.output, options.layer, options.head)
         return

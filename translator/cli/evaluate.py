@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from translator.cli.options import add_encoding, add_model_options, load_translator
+from translator.cli.options import Once, add_encoding, add_model_options, load_translator
 from translator.cli.streams import json_line, output, process
 from translator.errors import TranslatorError
 from translator.text.lines import read_lines
@@ -13,7 +13,7 @@ EXAMPLE = "translator evaluate --source test.en --reference test.fr"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--source", metavar="FILE", help="what the model translates")
+    add("--source", action=Once, metavar="FILE", help="what the model translates")
     add("--reference", metavar="FILE", action="append", required=True, help="may be repeated")
     add(
         "--hypothesis",

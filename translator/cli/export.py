@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from translator.errors import TranslatorError
 from translator.extras import needs_extra
 
 EXAMPLE = "translator export runs/mine/checkpoints/best.ckpt -o my-model"
@@ -22,6 +23,8 @@ def run(options: argparse.Namespace) -> None:
         from translator.folder import ModelFolder
 
     first, *others = options.sources
+    if (first / "checkpoints").is_dir():
+        raise TranslatorError(f"{first} is a training run. Name a file in {first / 'checkpoints'}.")
     if first.is_dir() and not others:
         save_folder(load_folder(ModelFolder(first)), options.output)
     else:

@@ -1,13 +1,14 @@
 """Where a command's lines come from, and where its results go."""
 
 import errno
+import gzip
 import io
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TextIO, TypeVar, cast
+from typing import Any, TextIO, TypeVar, cast
 
 from translator.errors import LineError, TranslatorError
 from translator.text.lines import decode_blocks, read_blocks
@@ -73,7 +74,11 @@ def output(path: str | None, inputs: Iterable[str] = ()) -> Iterator[TextIO]:
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
         if any(os.path.exists(other) and os.path.samefile(path, other) for other in inputs):
             raise TranslatorError(f"-o would overwrite the input {path}. Choose another file.")
-    with replacing(Path(path)) as draft, draft.open("w", encoding="utf-8", newline="\n") as stream:
+    opener: Any = gzip.open if path.endswith(".gz") else open
+    with (
+        replacing(Path(path)) as draft,
+        opener(draft, "wt", encoding="utf-8", newline="\n") as stream,
+    ):
         yield stream
 
 

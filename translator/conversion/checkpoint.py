@@ -59,9 +59,11 @@ def average_checkpoints(paths: Sequence[Path]) -> TrainedModel:
     mean = restore_model(read_checkpoint(paths[0]))
     for count, path in enumerate(paths[1:], start=2):
         other = restore_model(read_checkpoint(path))
-        if (other.model.shape, other.tokenizer) != (mean.model.shape, mean.tokenizer):
+        if any(getattr(other, n) != getattr(mean, n) for n in ("tokenizer", "languages")) or (
+            other.model.shape != mean.model.shape
+        ):
             raise TranslatorError(
-                f"{path} and {paths[0]} differ in architecture or tokenizer. "
+                f"{path} and {paths[0]} differ in architecture, tokenizer or languages. "
                 "Average the checkpoints of one run."
             )
         for ours, theirs in zip(mean.model.parameters(), other.model.parameters(), strict=True):

@@ -62,8 +62,10 @@ def require_same_run(saved: dict[str, Any], given: dict[str, Any], checkpoint: P
             continue
         plain = all(isinstance(side.get(key), int | float) for side in (saved, given))
         changes.append(f"{key} ({saved[key]} → {given[key]})" if plain else key)
+
     if changes:
         raise TranslatorError(
             f"Cannot resume {checkpoint}, as these changed: {', '.join(changes)}. "
+            "A corpus counts by its contents. "
             "Choose another output_dir; init_from=CHECKPOINT carries the weights over."
         )

@@ -72,7 +72,11 @@ def _find_layout(
             return separator, _Layout((int(asked[0]) - 1, int(asked[1]) - 1), width)
         if not asked and width == 2 and all(map(_SENTENCE.search, first_row)):
             return separator, _Layout((0, 1), width)
-    first_line = next(read_lines(path, encoding), "")
+    first_line = next(filter(str.strip, read_lines(path, encoding)), "")
+    if not first_line:
+        raise TranslatorError(f"{path} is empty.")
+    if "\r" in first_line:
+        raise TranslatorError(f"{path} ends its lines with CR alone. Save it with LF or CRLF.")
     raise TranslatorError(
         f"{path}: found no columns {' and '.join(asked or languages)}; "
         f"it begins {first_line[:60]!r}. {how_to_name(languages)}"
