@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 EXAMPLE = 'translator align "The black cat sleeps." -o attention.png'
 # These ask for a picture, and get one or a refusal, never text under a picture's name.
 PICTURES = {".png", ".svg", ".jpg", ".jpeg", ".gif", ".bmp", ".tiff", ".webp", ".pdf", ".html"}
-BLOCK_LINES = 256  # each pair holds every head's weights until it is written
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,7 +49,7 @@ def run(options: argparse.Namespace) -> None:
         alignments = [translator.align(options.text, options.target, beam=options.beam)]
     else:
         blocks = input_blocks(options.input, options.encoding)
-        aligned = process(blocks, lambda lines: translator.align(*_sides(lines)), BLOCK_LINES)
+        aligned = process(blocks, lambda lines: translator.align(*_sides(lines)), aligning=True)
         alignments = (alignment for block in aligned for alignment in block)
 
     if suffix in PICTURES:

@@ -39,9 +39,10 @@ def _prompt() -> Iterator[list[str]]:
 
 
 def process(
-    blocks: Iterable[list[str]], work: Callable[[list[str]], list[Result]], most: int = 4000
+    blocks: Iterable[list[str]], work: Callable[[list[str]], list[Result]], aligning: bool = False
 ) -> Iterator[list[Result]]:
-    """Applies `work` to `most` lines at a time. Errors name their line; a terminal sees a count."""
+    """Applies `work` to some lines at a time. Errors name their line; a terminal sees a count."""
+    most = 400 if aligning else 4000  # an alignment holds every head's weights until it is written
     done, shown = 0, False
     try:
         for block in (b[i : i + most] for b in blocks for i in range(0, len(b), most)):

@@ -56,7 +56,7 @@ def run(options: argparse.Namespace) -> None:
 
         blocks = join_paragraphs(blocks)
     with output(options.output) as stream:
-        for lines in process(blocks, translate):
+        for lines in process(blocks, translate, options.alignments):
             print(*lines, sep="\n", file=stream, flush=True)
 
 

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sacrebleu import BLEU, CHRF
+from sacrebleu.metrics.base import Metric
 
 from translator.errors import TranslatorError
+
+BLOCK_LINES = 500
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,20 @@ def score(translations: Sequence[str], *references: Sequence[str]) -> Scores:
             )
     bleu, chrf = BLEU(), CHRF()
     return Scores(
-        bleu.corpus_score(translations, references).score,
-        chrf.corpus_score(translations, references).score,
+        _corpus_score(bleu, translations, references),
+        _corpus_score(chrf, translations, references),
         {"bleu": str(bleu.get_signature()), "chrf": str(chrf.get_signature())},
     )
+
+
+def _corpus_score(
+    metric: Metric, translations: Sequence[str], references: Sequence[Sequence[str]]
+) -> float:
+    """The two halves of `metric.corpus_score`, which whole would hold 40 kB of n-grams a line."""
+    statistics = []
+    for start in range(0, len(translations), BLOCK_LINES):
+        block = slice(start, start + BLOCK_LINES)
+        statistics += metric._extract_corpus_statistics(
+            translations[block], [reference[block] for reference in references]
+        )
+    return float(metric._aggregate_and_compute(statistics).score)
