@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from translator.text.codec import TextCodec
 from translator.text.numbers import correct_numbers, find_numbers
 from translator.text.rules import TextRules
+from translator.text.spans import SpanFinder
 from translator.text.tokenizer import Tokenizer
 
 KEPT = [
@@ -58,6 +59,10 @@ def test_tags_go_around_the_right_words(bundled):
         ("12 people", "12 000 personnes", "12 personnes", []),
         ("version 3.11", "version 3,11", "version 3.11", []),
         ("at 5:30 p.m.", "à 17 h 30", "à 17 h 30", []),
+        ("to -5 or 6", "à 5 ou -6", "à -5 ou 6", []),
+        ("-5 and 3-4", "-5 et 3-4", "-5 et 3-4", []),
+        ("at 10.30 am", "à 10,30", "à 10:30", []),
+        ("2 cats and 5 dogs", "2,5 chiens", "2, 5 chiens", []),
         ("7 of 7", "7 sur tous", "7 sur tous", ["7"]),
     ],
 )
@@ -69,6 +74,43 @@ def test_numbers_keep_their_value(bundled, source, answer, right, lost):
 def test_characters_that_the_vocabulary_lacks_survive(bundled):
     text = bundled.translate("In Łódź it costs €3,097.50 or ₹500, and 2 ≤ 3.").text
     assert all(kept in text for kept in ("Łódź", "€3\u00a0097,50", "₹500", "≤", "coûte"))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Add .5 grams of salt.", "0,5"),
+        ("It fell to −5 degrees.", "-5"),
+        ("I have ５ cats.", "5 chats"),
+        ("About 1,500-2000 people came.", "1\u00a0500"),
+        ("Use a 1920×1080 screen.", "1920×1080"),
+    ],
+)
+def test_numbers_however_they_are_typed(bundled, text, expected):
+    assert expected in bundled.translate(text).text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I don`t know and I can`t say.",
+        "``Hello there,'' he said, ``come in.''",
+        "<Please enter your name>",
+        "It is 100 %sure.",
+        "He said --and I agree-- that salt&pepper; and/or 1/2 of the 3rd, in the 1990s, is 50%.",
+    ],
+)
+def test_ordinary_words_are_no_spans(bundled, text):
+    assert SpanFinder(bundled.folder.tokenizer(), True).find(text) == []
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"), [("Ouvrir 'X'.", "Ouvrir '%s'."), ("OuvrirX.", "Ouvrir %s.")]
+)
+def test_a_stand_in_never_shows(bundled, answer, expected):
+    codec = TextCodec(bundled.folder.tokenizer(), "en", bundled.folder.rules)
+    source = codec.read("Open '%s'.", 1, whole=False)
+    assert codec.write(source, [codec.tokenizer.encode(answer)], None).passage.text == expected
 
 
 def test_capitals_titles_and_names(bundled):

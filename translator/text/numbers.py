@@ -13,6 +13,7 @@ _LABEL = re.compile(
 )
 _AFTERNOON = re.compile(r"(?:[:.]\d\d)? ?p\.?m\b", re.IGNORECASE)
 _TIME = re.compile(r" ?(?:[ap]\.?m\b|o'clock)", re.IGNORECASE)
+_MINUS = re.compile(r"[\s(]-\$?$")
 _JOINT = re.compile(r"[.,] ?| ?h ?| |")
 _GROUPING = re.compile(r"[., ]")
 
@@ -22,6 +23,7 @@ class Number(NamedTuple):
     digits: str
     written: str  # as the target should have it
     afternoon: bool
+    minutes: bool
 
 
 def find_numbers(source: str, separators: dict[str, str]) -> list[Number]:
@@ -35,8 +37,12 @@ def find_numbers(source: str, separators: dict[str, str]) -> list[Number]:
             written = text
             if _QUANTITY.fullmatch(text) and not _LABEL.search(source[max(0, place - 12) : place]):
                 written = "".join(separators.get(character, character) for character in text)
+            if _MINUS.search(source[max(0, place - 3) : place].rjust(3)):
+                written = "-" + written
             afternoon = bool(_AFTERNOON.match(source, place + len(text))) and len(text) < 3
-            numbers.append(Number(place, "".join(_DIGITS.findall(text)), written, afternoon))
+            minutes = place > start or source[:place].endswith(":")
+            digits = "".join(_DIGITS.findall(text))
+            numbers.append(Number(place, digits, written, afternoon, minutes))
     return numbers
 
 
@@ -44,7 +50,7 @@ def correct_numbers(target: str, numbers: list[Number]) -> tuple[str, list[Numbe
     """Rewrites each number from its source. Also returns those that the model left out."""
     runs = list(_DIGITS.finditer(target))
     free = [True] * len(runs)
-    edits, lost = [], []
+    edits, lost, claimed = [], [], {}
 
     def claim(digits: str) -> tuple[int, int] | None:
         """The first unclaimed stretch of the target that has these digits, however grouped."""
@@ -64,9 +70,10 @@ def correct_numbers(target: str, numbers: list[Number]) -> tuple[str, list[Numbe
     for number in sorted(numbers, key=lambda n: -len(n.digits)):
         if place := claim(number.digits):
             edits.append((*place, number.written))
+            claimed[place[0]] = number
         elif number.afternoon and claim(str(int(number.digits) + 12)):
             pass  # 5 p.m. is 17 heures
-        elif number.digits != "00":  # and 5:00 is 5 heures
+        elif not (number.digits == "00" and number.minutes):  # and 5:00 is 5 heures
             lost.append(number)
 
     # What the model wrote in place of the lost numbers.
@@ -87,6 +94,16 @@ def correct_numbers(target: str, numbers: list[Number]) -> tuple[str, list[Numbe
             if end <= left and _GROUPING.fullmatch(target, end, left):
                 edits[i] = start, right, written
                 break
-    for start, end, written in sorted(edits, reverse=True):
-        target = target[:start] + written + target[end:]
-    return target, lost[len(wrong) :]
+    return _rewrite(target, sorted(edits), claimed), lost[len(wrong) :]
+
+
+def _rewrite(target: str, edits: list[tuple[int, int, str]], claimed: dict[int, Number]) -> str:
+    result, done = "", 0
+    for start, end, written in edits:
+        before = target[done:start]
+        if done and before in (".", ","):  # two numbers must not read as one
+            before = ":" if start in claimed and claimed[start].minutes else ", "
+        if _MINUS.search(before[-3:] if done else before[-3:].rjust(3)):
+            before = "".join(before.rsplit("-", 1))  # `written` has the sign, if there is one
+        result, done = result + before + written, end
+    return result + target[done:]

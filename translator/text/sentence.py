@@ -20,7 +20,10 @@ from translator.text.tokenizer import Tokenizer
 Attend = Callable[[str, str], NDArray[np.float32]]
 
 STAND_INS = "XZJBKQ"  # models copy a lone capital, and decline nothing around it
-_STAND_IN = re.compile(rf"(?<!\w)[{STAND_INS}](?![\w'])")
+_STAND_IN = re.compile(rf"(?<!\w)[{STAND_INS}](?!'?\w)")
+_GLUED_STAND_IN = re.compile(rf"(?<=[a-zà-ÿ])(?=[{STAND_INS}]\b)")
+_BARE_DECIMAL = re.compile(r"(?<![^\s($-])\.(?=\d)")
+_PLAIN_DIGITS = str.maketrans("０１２３４５６７８９−", "0123456789-")
 _DIGIT = re.compile("[0-9]")
 _LOOP = re.compile(r"(?<![^\s,])(\S.{0,80}?)(?:[ ,]+\1(?![^\s,.!?])){2,}|(\w{1,6}?)\2{4,}", re.I)
 
@@ -61,6 +64,9 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
             shown += " " * (inside_a_word or (role is Role.OPENING and shown[-1:].isalnum()))
         done = end
     shown = normalise(shown + text[done:])
+    if not shown.isascii():
+        shown = shown.translate(_PLAIN_DIGITS)
+    shown = _BARE_DECIMAL.sub("0.", shown)
     words = _STAND_IN.sub("", shown) if nouns else shown
     shouted = casing.is_shouted(words)
     if shouted or casing.is_title(words, tokenizer):
@@ -82,8 +88,10 @@ def restore(sentence: Sentence, answer: str, rules: TextRules, attend: Attend) -
     if not sentence.nouns and not inserts:
         return rules.typeset(target)
 
+    if sentence.nouns and not _GLUED_STAND_IN.search(shown):
+        target = _GLUED_STAND_IN.sub(" ", target)
     for letter in sentence.nouns:  # only the first of each counts
-        first, *rest = re.split(rf"(?<!\w){letter}+(?![\w'])", target)
+        first, *rest = re.split(rf"(?<!\w){letter}+(?!'?\w)", target)
         target = " ".join((first + letter * bool(rest) + "".join(rest)).split())
     target = rules.typeset(target)
     nouns = {letter: _localised(noun, rules) for letter, noun in sentence.nouns.items()}

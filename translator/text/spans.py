@@ -29,7 +29,7 @@ _ENDINGS = (
     "ini|cfg|conf|docx?|xlsx?|pptx?|png|jpe?g|gif|svg|mp[34]"
 )
 _NOUNS = [
-    r"(?P<ticks>`{1,3})[^`\n]{1,2000}(?P=ticks)",
+    r"(?<![\w`])(?P<ticks>`{1,3})(?:(?!'')[^`\n]){1,2000}(?P=ticks)",
     r"<(?P<verbatim>code|kbd|samp|var|tt)\b[^<>\n]{0,200}>.{0,2000}?</(?P=verbatim)>",
     rf"(?<![\w+.-])(?:[A-Za-z][\w+.-]{{0,20}}://|www\.|mailto:|doi:){_ADDRESS}",
     r"(?<![\w.%+'-])\w[\w.%+'-]{0,63}@[\w-]+(?:\.[\w-]+)*",
@@ -41,19 +41,24 @@ _NOUNS = [
     r"(?<![^\s(\"])\.[a-z]{2,}[\w.-]*\b",
     # Placeholders and entities.
     r"[$#%]?\{\{[^{}\n]{0,200}\}\}\}?|\{%[^\n]{0,200}?%\}|[$#%]?\{[^\s{}]{0,200}\}",
-    r"%\w+%|(?<!\d)%(?:\d+\$|\(\w+\))?[-+#0]?\d*(?:\.\d+)?l{0,2}[sdifgexXurc@]|(?<!\w)%\d+",
-    r"\$[A-Za-z_]\w*|&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[\da-fA-F]{1,6});",
+    r"%\w+%|(?<!\d|\d\s(?=%[a-z]{2}))%(?:\d+\$|\(\w+\))?[-+#0]?\d*(?:\.\d+)?l{0,2}[sdifgexXurc@]|(?<!\w)%\d+",
+    r"\$[A-Za-z_]\w*|&(?:\L<entities>|#\d{1,7}|#x[\da-fA-F]{1,6});",
     # Handles, hashtags, options, identifiers and calls.
-    r"(?<![\w&])[@#]\w*[^\W\d]\w*|(?<![^\s(\[])--[a-z][\w-]*(?:=\S*\w)?",
+    r"(?<![\w&])[@#]\w*[^\W\d]\w*|(?<![^\s(\[])--(?![^\n]{0,200}?\w--(?:\s|$))[a-z][\w-]*(?:=\S*\w)?",
     r"(?<![\w.])(?:[\w.]*[^\W_]_+[^\W_][\w.]*\b(?:\(\))?|[A-Za-z_][\w.]*\(\)|__\w+__)",
+    # Fractions, and digits that a symbol or a tag joins.
+    r"\d*[¼-¾⅐-⅞]|(?<!\d|\d[.,])\d+(?:(?:×|</?\w+>)\d+)+(?:</\w+>)?",
     # Versions, phone numbers, and codes that mix letters and digits.
     r"(?<![\w.])(?:v\d+(?:\.\d+)+|\d+(?:\.\d+){2,})(?:[-+]?[a-z]+[\d.]*\d|\b)",
-    r"(?<![\w+])(?:\+\d{1,3}(?:[ .-]?\(?\d{1,4}\)?){2,6}(?<=\d)|\(\d{2,4}\) ?\d{3,4}[ -]\d{4}"
+    r"(?<![\w+]|\d[.,])(?:\+\d{1,3}(?:[ .-]?\(?\d{1,4}\)?){2,6}(?<=\d)"
+    r"|\(\d{2,4}\) ?\d{3,4}[ -]\d{4}"
     r"|\d+(?:-\d+){2,}|\d{3}-\d{4}|0\d{1,4}(?: \d{2,6}){2,4})(?!\d)",
     r"(?<![\w-])(?:[A-Z]{1,6}-)?(?:[A-Z]+-?\d{3}|[A-Za-z]+\d+[A-Za-z]+\d|\d+[A-Za-z]+\d+[A-Za-z]"
     r"|0x[\da-fA-F]{2})\w*(?:-[A-Z\d]+\b)*",
 ]
-_TAG = r"[A-Za-z][\w:.-]*(?:\s[^<>\n]{0,2000})?|\d+"
+# Words in angle brackets are a tag only if what follows its name looks like attributes.
+_ATTRIBUTES = r"\s(?=[^<>\n]{0,2000}=|/?>|checked|controls|disabled|hidden|open|required|selected)"
+_TAG = rf"[A-Za-z][\w:.-]*(?:{_ATTRIBUTES}[^<>\n]{{0,2000}})?|\d+"
 _LINK = r"\]\((?:[^\s()]|\([^\s()]{0,200}\)){1,2000}\)"  # how a Markdown link ends
 _TRAILING = [
     rf"</(?:{_TAG})>|<(?:{_TAG})/>|<br>|<!--.{{0,2000}}?-->|\[/[a-z]+\]",
@@ -80,6 +85,8 @@ class SpanFinder:
     @cached_property
     def _pattern(self) -> Any:
         """Compiled on first use, for a quick start."""
+        from html.entities import name2codepoint
+
         import regex
 
         # A character with no piece of its own is spelt in bytes, which models copy badly.
@@ -89,10 +96,10 @@ class SpanFinder:
         if self._keep_other_scripts:
             rare = rf"[\p{{Latin}}--[A-Za-z{known}]]"
             nouns += [_OTHER_SCRIPT, rf"(?<!\w)\p{{Latin}}{{0,40}}?{rare}\w*"]
-        trailing = [*_TRAILING, rf"[[\p{{S}}\p{{P}}\p{{No}}]--[!-~{known}]]+"]
+        trailing = [*_TRAILING, rf"[[\p{{S}}\p{{P}}\p{{No}}]--[!-~−{known}]]+"]
         roles = {"noun": nouns, "trailing": trailing, "opening": [_OPENING]}
         groups = (f"(?P<{role}>{'|'.join(options)})" for role, options in roles.items())
-        return regex.compile("|".join(groups), regex.V1)
+        return regex.compile("|".join(groups), regex.V1, entities=[*list(name2codepoint), "apos"])
 
     def find(self, text: str) -> list[Span]:
         if not _HINT.search(text):
