@@ -55,8 +55,8 @@ def test_threads_may_share_a_translator(bundled, sentences):
 
 
 def test_limits_name_the_line(bundled):
-    with pytest.raises(TranslatorError, match=r"Line 2: .*1,000,000"):
-        bundled.translate(["Hello.", "a " * 500_001])
+    with pytest.raises(TranslatorError, match=r"Line 5001: .*1,000,000"):
+        bundled.translate([""] * 5000 + ["a " * 500_001])
     with pytest.raises(TranslatorError, match=r"Line 1: .*1,024"):
         Translator.load(raw=True).translate("a " * 2000)
     with pytest.raises(TranslatorError, match="100"):

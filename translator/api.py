@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Alignment", "Translation", "Translator"]
 
+BLOCK_LINES = 4000  # enough to sort into even batches, few enough to keep memory flat
+
 
 class Translator:
     """A loaded model. Several threads may share one."""
@@ -93,19 +95,10 @@ class Translator:
         lines = _as_list(texts)
         if alignments:
             require_alignable(lines)
-        sources = self._read(lines, whole=self._raw)
-        width = max(beam, n_best)
-        results = self._search(sources, width, n_best, length_penalty)
-        for i, source in enumerate(sources):
-            if source.pieces and len(results[i][0].alternatives) < n_best:
-                # Some hypotheses spelt the same text, so a wider beam has to fill the list.
-                [(wider, target)] = self._search([source], 2 * width, 2 * n_best, length_penalty)
-                results[i] = replace(wider, alternatives=wider.alternatives[:n_best]), target
-        translations = [translation for translation, _ in results]
-        if alignments:
-            pairs = [(s, target) for s, (_, target) in zip(sources, results, strict=True)]
-            aligned = zip(translations, self._aligner.align(pairs), strict=True)
-            translations = [replace(t, alignment=alignment) for t, alignment in aligned]
+        translations = []
+        for i in range(0, len(lines), BLOCK_LINES):
+            block = lines[i : i + BLOCK_LINES]
+            translations += self._translate(block, i + 1, beam, n_best, length_penalty, alignments)
         return translations[0] if isinstance(texts, str) else translations
 
     @overload
@@ -147,8 +140,32 @@ class Translator:
         translations = self.translate(_as_list(sources), beam=beam)
         return score([t.text for t in translations], *map(_as_list, references))
 
-    def _read(self, lines: list[str], whole: bool) -> list[Encoded]:
-        return [self._codec.read(text, line, whole) for line, text in enumerate(lines, start=1)]
+    def _translate(
+        self,
+        lines: list[str],
+        first_line: int,
+        beam: int,
+        n_best: int,
+        length_penalty: float,
+        alignments: bool,
+    ) -> list[Translation]:
+        sources = self._read(lines, self._raw, first_line)
+        width = max(beam, n_best)
+        results = self._search(sources, width, n_best, length_penalty)
+        for i, source in enumerate(sources):
+            if source.pieces and len(results[i][0].alternatives) < n_best:
+                # Some hypotheses spelt the same text, so a wider beam has to fill the list.
+                [(wider, target)] = self._search([source], 2 * width, 2 * n_best, length_penalty)
+                results[i] = replace(wider, alternatives=wider.alternatives[:n_best]), target
+        translations = [translation for translation, _ in results]
+        if alignments:
+            pairs = [(s, target) for s, (_, target) in zip(sources, results, strict=True)]
+            aligned = zip(translations, self._aligner.align(pairs), strict=True)
+            translations = [replace(t, alignment=alignment) for t, alignment in aligned]
+        return translations
+
+    def _read(self, lines: list[str], whole: bool, first_line: int = 1) -> list[Encoded]:
+        return [self._codec.read(text, line, whole) for line, text in enumerate(lines, first_line)]
 
     def _attend(self, source: str, target: str) -> Floats:
         return self.align(source, target).attention()
