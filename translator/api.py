@@ -27,8 +27,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Alignment", "Translation", "Translator"]
 
-BLOCK_LINES = 4000  # enough to sort into even batches, few enough to keep memory flat
-
 
 class Translator:
     """A loaded model. Several threads may share one."""
@@ -96,8 +94,8 @@ class Translator:
         if alignments:
             require_alignable(lines)
         translations = []
-        for i in range(0, len(lines), BLOCK_LINES):
-            block = lines[i : i + BLOCK_LINES]
+        for i in range(0, len(lines), defaults.BLOCK_LINES):
+            block = lines[i : i + defaults.BLOCK_LINES]
             translations += self._translate(block, i + 1, beam, n_best, length_penalty, alignments)
         return translations[0] if isinstance(texts, str) else translations
 

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO, TypeVar, cast
 
+from translator.defaults import BLOCK_LINES
 from translator.errors import LineError, TranslatorError
 from translator.text.lines import decode_blocks, read_blocks
 
@@ -42,7 +43,8 @@ def process(
     blocks: Iterable[list[str]], work: Callable[[list[str]], list[Result]], aligning: bool = False
 ) -> Iterator[list[Result]]:
     """Applies `work` to some lines at a time. Errors name their line; a terminal sees a count."""
-    most = 400 if aligning else 4000  # an alignment holds every head's weights until it is written
+    # An alignment holds every head's weights until it is written.
+    most = 400 if aligning else BLOCK_LINES
     done, shown = 0, False
     try:
         for block in (b[i : i + most] for b in blocks for i in range(0, len(b), most)):

@@ -59,8 +59,10 @@ def average_checkpoints(paths: Sequence[Path]) -> TrainedModel:
     mean = restore_model(read_checkpoint(paths[0]))
     for count, path in enumerate(paths[1:], start=2):
         other = restore_model(read_checkpoint(path))
-        if any(getattr(other, n) != getattr(mean, n) for n in ("tokenizer", "languages")) or (
+        if (
             other.model.shape != mean.model.shape
+            or other.tokenizer != mean.tokenizer
+            or other.languages != mean.languages
         ):
             raise TranslatorError(
                 f"{path} and {paths[0]} differ in architecture, tokenizer or languages. "

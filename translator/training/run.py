@@ -74,11 +74,12 @@ def train(settings: Settings, callbacks: Sequence[pl.Callback] = ()) -> Path:
     with run.locked() if leader else nullcontext():
         if length.share_done(progress) < 1:
             if leader:
-                prepare(
-                    settings.data, data_origin, run.data, start.trained.tokenizer if start else None
-                )
+                tokenizer = start.trained.tokenizer if start else None
+                store = prepare(settings.data, data_origin, run.data, tokenizer)
                 _begin(run, settings, progress)
-            module = _module(settings, await_prepared(data_origin, run.data), start, identity)
+            else:
+                store = await_prepared(data_origin, run.data)
+            module = _module(settings, store, start, identity)
             with explained_memory_errors("trainer.batch_tokens"):
                 trainer.fit(
                     module, ckpt_path=run.last if progress.step else None, weights_only=True
@@ -125,11 +126,12 @@ def _module(
 ) -> TranslationModule:
     torch.manual_seed(settings.seed)
     model = Transformer(_architecture(settings, len(store.tokenizer)), settings.model.dropout)
-    shortlist: Shortlist | None = store.shortlist()
+    learnt = store.shortlist()
+    shortlist: Shortlist | None = learnt
     if start:
         model.load_state_dict(start.trained.model.state_dict())
         # A new corpus alone would not list all that the parent knows.
-        shortlist = start.trained.shortlist and start.trained.shortlist.union(store.shortlist())
+        shortlist = start.trained.shortlist and start.trained.shortlist.union(learnt)
     languages = settings.data.source_language, settings.data.target_language
     trained = TrainedModel(model, store.tokenizer, languages, shortlist)
     optimiser_state = start.optimiser_state if start else None
