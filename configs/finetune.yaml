@@ -7,6 +7,7 @@ length: 3epochs
 data:
   source_language: inherited
   target_language: inherited
+  augment: false  # the model has learnt that, and a small corpus gives a poor dictionary
 optim:
   learning_rate: 3e-4
   warmup_steps: 20

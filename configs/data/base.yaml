@@ -12,3 +12,5 @@ validation_pairs: 1000 # at most; held out from training if there is no validati
 vocabulary_size: 8000
 max_pieces: 128        # a pair with a longer side is dropped
 max_ratio: 2.0         # and so is one with a side this many times the other
+same_digits: false     # true also drops a pair whose sides have different digits
+augment: true          # teach single words, fragments, odd casing and the stand-ins for kept spans

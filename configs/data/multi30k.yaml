@@ -1,6 +1,7 @@
 defaults: [base, _self_]
 
 vocabulary_size: 5000
+augment: false  # papers train on the captions as they are
 train:
   multi30k: {path: "${data.root}/train.en.gz", target_path: "${data.root}/train.fr.gz"}
 validation:

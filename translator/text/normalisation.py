@@ -4,7 +4,9 @@ import re
 import unicodedata
 
 _REPLACEMENTS = {
-    **dict.fromkeys("’‘‚ʼ", "'"),
+    **dict.fromkeys("’‘‚ʼ\ua78c", "'"),
+    "❨": "(",
+    "❩": ")",
     **dict.fromkeys("“”„«»", '"'),
     **dict.fromkeys("\u2010\u2011", "-"),
     **dict.fromkeys("\u00ad\u200b\u2060\ufeff", ""),  # the soft hyphen, and spaces of no width

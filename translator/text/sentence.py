@@ -37,13 +37,16 @@ class Sentence:
     marks: list[Insert] = field(default_factory=list)
 
 
+def unused_stand_ins(text: str) -> list[str]:
+    taken = _STAND_IN.findall(text.upper())
+    return [letter for letter in STAND_INS if letter not in taken]
+
+
 def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
     """None if there are too few stand-ins for its spans."""
     nouns: dict[str, str] = {}
     marks, shown, done = [], "", 0
-    if spans:
-        taken = _STAND_IN.findall(normalise(text).upper())
-        unused = [letter for letter in STAND_INS if letter not in taken]
+    unused = unused_stand_ins(normalise(text)) if spans else []
     for start, end, role in spans:
         shown += text[done:start]
         if role is Role.NOUN:

@@ -1,6 +1,7 @@
 """A SentencePiece vocabulary that both languages share."""
 
 import io
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -9,8 +10,12 @@ import sentencepiece
 from translator.errors import TranslatorError
 
 PAD, UNKNOWN, START, END = range(4)
-# Private-use characters, each a piece of its own, that stand in for spans kept verbatim.
-PLACEHOLDERS = "".join(chr(0xE000 + i) for i in range(8))
+
+# Punctuation that leans on the next word is written as a look-alike and a space, so that a word
+# has the same pieces in "l'eau", "(eau" and "d'une eau". `normalise` leaves none of these in a
+# text. The apostrophe's is a Latin letter, which lets SentencePiece make one piece of "l'".
+_LEANING = {"'": "\ua78c", '"': "“", "(": "❨", "-": "\u2010"}
+_LEANS = re.compile(r"""'(?=[aeiouyhàâéèêîôœ])|["(-](?=[^\W\d_])""", re.IGNORECASE)
 
 
 @dataclass
@@ -19,6 +24,7 @@ class Tokenizer:
 
     def __post_init__(self) -> None:
         self._processor = sentencepiece.SentencePieceProcessor(model_proto=self.serialised)
+        self._leans = self._processor.piece_to_id(_LEANING["'"]) != UNKNOWN
 
     @classmethod
     def train(cls, sentences: Iterable[str], size: int) -> "Tokenizer":
@@ -26,16 +32,16 @@ class Tokenizer:
         model = io.BytesIO()
         try:
             sentencepiece.SentencePieceTrainer.train(
-                sentence_iterator=iter(sentences),
+                sentence_iterator=map(_detach, sentences),
                 model_writer=model,
                 model_type="bpe",
                 vocab_size=size,
                 hard_vocab_limit=False,
                 normalization_rule_name="identity",
                 byte_fallback=True,  # any character can be spelt, so UNKNOWN never occurs
-                character_coverage=0.9999,
+                character_coverage=0.99997,
                 split_digits=True,
-                user_defined_symbols=list(PLACEHOLDERS),
+                required_chars="".join(_LEANING.values()),
                 pad_id=PAD,
                 unk_id=UNKNOWN,
                 bos_id=START,
@@ -54,10 +60,10 @@ class Tokenizer:
 
     def encode(self, sentence: str) -> list[int]:
         """The sentence's pieces, then END."""
-        return [*self._processor.encode(sentence), END]
+        return [*self._processor.encode(_detach(sentence) if self._leans else sentence), END]
 
     def decode(self, pieces: Sequence[int]) -> str:
-        return str(self._processor.decode(list(pieces)))
+        return _attach(self._processor.decode(list(pieces)))
 
     def characters(self) -> str:
         """Those that have a piece of their own."""
@@ -71,4 +77,15 @@ class Tokenizer:
         name: str = self._processor.id_to_piece(piece)
         if self._processor.is_byte(piece):
             return bytes([int(name[1:-1], 16)])
-        return name.replace("▁", "").encode()
+        return _attach(name.replace("▁", "")).encode()
+
+
+def _detach(text: str) -> str:
+    return _LEANS.sub(lambda mark: _LEANING[mark[0]] + " ", text)
+
+
+def _attach(text: str) -> str:
+    for mark, stand_in in _LEANING.items():
+        if stand_in in text:
+            text = text.replace(stand_in + " ", mark).replace(stand_in, mark)
+    return text

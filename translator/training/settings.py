@@ -35,6 +35,8 @@ class DataSettings:
     vocabulary_size: int = MISSING
     max_pieces: int = MISSING
     max_ratio: float = MISSING
+    same_digits: bool = MISSING
+    augment: bool = MISSING
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """Which pairs are fit to train on."""
 
 import hashlib
+import re
 from enum import IntEnum
 
 import numpy as np
@@ -8,6 +9,8 @@ from numpy.typing import NDArray
 
 Hashes = NDArray[np.uint64]
 Verdicts = NDArray[np.uint8]
+
+_DIGIT = re.compile("[0-9]")
 
 
 class Verdict(IntEnum):
@@ -17,7 +20,8 @@ class Verdict(IntEnum):
     OVERLAPPING = 3  # shares its source or its target with the validation or test sets
     OVERLONG = 4
     UNEQUAL = 5
-    HELD_OUT = 6  # taken for validation
+    DIGITS = 6  # its sides have different ones
+    HELD_OUT = 7  # taken for validation
 
 
 def sentence_hash(sentence: str) -> int:
@@ -49,6 +53,10 @@ def judge_by_length(source: int, target: int, max_pieces: int, max_ratio: float)
         return Verdict.OVERLONG
     slack = 4  # "Go!" may well be "Allez-y !"
     return Verdict.UNEQUAL if longer + slack > max_ratio * (shorter + slack) else Verdict.KEPT
+
+
+def digits_differ(source: str, target: str) -> bool:
+    return sorted(_DIGIT.findall(source)) != sorted(_DIGIT.findall(target))
 
 
 def report(verdicts: dict[str, Verdicts]) -> str:

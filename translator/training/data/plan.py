@@ -11,7 +11,7 @@ from itertools import count, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from translator.training.data.store import Store
+from translator.training.data.store import FRAGMENTS, Store
 from translator.training.settings import DataSettings
 
 Indices = NDArray[np.int32]
@@ -35,7 +35,8 @@ class BatchPlan:
 
     @classmethod
     def over(cls, store: Store, data: DataSettings, batch_tokens: int, seed: int) -> "BatchPlan":
-        corpora = [(size, data.train[name].weight) for name, size in store.sizes.items()]
+        weights = {FRAGMENTS: 1.0} | {name: corpus.weight for name, corpus in data.train.items()}
+        corpora = [(size, weights[name]) for name, size in store.sizes.items()]
         return cls(store.lengths, corpora, batch_tokens, seed)
 
     def batches_from(self, first_epoch: int, first_place: int) -> Iterator[PlannedBatch]:

@@ -7,7 +7,9 @@ import time
 from array import array
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
+from random import Random
 from typing import IO, Any
 
 import numpy as np
@@ -19,22 +21,25 @@ from translator.folder import SHORTLIST
 from translator.text.normalisation import normalise
 from translator.text.tokenizer import Tokenizer
 from translator.training.data import cleaning
+from translator.training.data.augmentation import vary
 from translator.training.data.cleaning import Verdict, sentence_hash
 from translator.training.data.corpus import Pair, fingerprint, read_pairs
-from translator.training.data.lexicon import learn_shortlist
-from translator.training.data.store import Encoded, Store, write_store
+from translator.training.data.fragments import find_fragments
+from translator.training.data.shortlisting import learn_shortlist
+from translator.training.data.store import FRAGMENTS, Encoded, Store, write_store
 from translator.training.settings import Corpus, DataSettings
 
 log = logging.getLogger(__name__)
 
 VOCABULARY_SAMPLE = 300_000  # pairs
+FRAGMENT_SAMPLE = 600_000
 HELD_OUT_SHARE = 0.05  # at most, when there is no validation set
 
 
 def describe_data(data: DataSettings) -> dict[str, Any]:
     """All that the prepared data and its order depend on, by the setting's name."""
     plain = ["source_language", "target_language", "encoding", "validation_pairs"]
-    plain += ["vocabulary_size", "max_pieces", "max_ratio"]
+    plain += ["vocabulary_size", "max_pieces", "max_ratio", "same_digits", "augment"]
     origin = {f"data.{name}": getattr(data, name) for name in plain}
     for role in ("train", "validation", "test"):
         for name, corpus in getattr(data, role).items():
@@ -65,7 +70,8 @@ def prepare(
         pool.drop_overlap(reserved + validation)
         if tokenizer is None:
             log.info("learning a vocabulary of up to %d pieces", data.vocabulary_size)
-            tokenizer = Tokenizer.train(pool.sample_sentences(), data.vocabulary_size)
+            sentences = chain.from_iterable(pool.sample(VOCABULARY_SAMPLE))
+            tokenizer = Tokenizer.train(sentences, data.vocabulary_size)
         fitting = [
             pair
             for pair in validation
@@ -123,25 +129,35 @@ class _Pool:
         hashes = np.array([[sentence_hash(side) for side in pair] for pair in reserved], np.uint64)
         cleaning.mark_overlap(self.verdicts, self.hashes, hashes)
 
-    def sample_sentences(self) -> Iterator[str]:
-        """Both sides of some pairs, drawn as training will mix them."""
-        chances = np.isin(self.verdicts, [Verdict.KEPT, Verdict.HELD_OUT]).astype(np.float32)
+    def sample(self, count: int) -> Iterator[Pair]:
+        """Up to about `count` pairs, drawn as training will mix them."""
+        chances = (self.verdicts == Verdict.KEPT).astype(np.float32)
         for name, rows in self.ranges.items():
             chances[rows] *= self.data.train[name].weight
         draws = np.random.default_rng(0).random(len(chances), np.float32)
-        for _, _, pair in self._select(draws * chances.sum() < chances * VOCABULARY_SAMPLE):
-            yield from pair
+        for _, _, pair in self._select(draws * chances.sum() < chances * count):
+            yield pair
 
     def encode(self, tokenizer: Tokenizer) -> Iterator[tuple[str, Encoded]]:
+        data, chance = self.data, Random(0)
         for index, name, pair in self._select(self.verdicts == Verdict.KEPT):
-            source, target = map(tokenizer.encode, pair)
+            source, target = map(tokenizer.encode, vary(pair, chance) if data.augment else pair)
             verdict = cleaning.judge_by_length(
-                len(source), len(target), self.data.max_pieces, self.data.max_ratio
+                len(source), len(target), data.max_pieces, data.max_ratio
             )
+            if data.same_digits and cleaning.digits_differ(*pair):
+                verdict = Verdict.DIGITS
             if verdict == Verdict.KEPT:
                 yield name, (source, target)
             else:
                 self.verdicts[index] = verdict
+        if data.augment:
+            fragments = find_fragments(self.sample(FRAGMENT_SAMPLE))
+            log.info("added %s words and phrases from those pairs", f"{len(fragments):,}")
+            for pair in fragments:
+                source, target = map(tokenizer.encode, pair)
+                if max(len(source), len(target)) <= data.max_pieces:
+                    yield FRAGMENTS, (source, target)
 
     def _select(self, wanted: NDArray[np.bool_]) -> Iterator[tuple[int, str, Pair]]:
         self.scratch.seek(0)

@@ -15,6 +15,8 @@ from translator.text.tokenizer import Tokenizer
 
 Encoded = tuple[list[int], list[int]]
 
+FRAGMENTS = "(fragments)"  # the corpus that is made from the others
+
 
 class Store:
     """Encoded pairs, corpus after corpus, with their tokenizer and the validation pairs."""

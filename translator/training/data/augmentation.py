@@ -1,0 +1,45 @@
+"""Rewrites a few pairs as users' text comes: with stand-ins, in odd case, or with no full stop."""
+
+import re
+from random import Random
+
+from translator.text.sentence import unused_stand_ins
+from translator.training.data.corpus import Pair
+
+# Names, numbers and identifiers: whatever is copied has the place in a sentence that a URL has.
+_COPIED = re.compile(
+    r"(?<![\w'.,-])(?:\w+(?:[_./]+[a-z]\w+)+(?:\(\))?|[A-Z][\w-]+(?: [A-Z][\w-]+)*|\d+)"
+    r"(?![\w-]|[.,]\d)"
+)
+_QUOTED = re.compile(r'(?<!\S)"[^"]+[^".,?!]"(?!\w)')
+_WORD_START = re.compile(r"(?<![\w'])\w")
+
+
+def vary(pair: Pair, chance: Random) -> Pair:
+    if varied := chance.random() < 0.12:
+        pair = _with_stand_ins(pair, chance)
+    source, target = pair
+    draw = chance.random()
+    if draw < 0.04 and source[-1] == target[-1] == "." and ".." not in source[-2:] + target[-2:]:
+        return source[:-1] or source, target[:-1] or target
+    if draw > 0.985 and not varied:  # a stand-in is a capital
+        return source.lower(), target
+    if draw > 0.975:
+        return _WORD_START.sub(lambda letter: letter[0].upper(), source), target
+    return pair
+
+
+def _with_stand_ins(pair: Pair, chance: Random) -> Pair:
+    source, target = pair
+    letters = unused_stand_ins(f"{source} {target}")
+    if chance.random() < 0.3:  # few sentences get as far as the last letters
+        chance.shuffle(letters)
+    if letters and len(_QUOTED.findall(source)) == len(_QUOTED.findall(target)) == 1:
+        letter = letters.pop(0)
+        source, target = (_QUOTED.sub(letter, side) for side in pair)
+    for copied in _COPIED.findall(source):
+        alone = re.compile(rf"(?<![\w'.,-]){re.escape(copied)}(?![\w-]|[.,]\d)")
+        if letters and source.count(copied) == target.count(copied) == 1 and alone.search(target):
+            letter = letters.pop(0)
+            source, target = source.replace(copied, letter), target.replace(copied, letter)
+    return source, target
