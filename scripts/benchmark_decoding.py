@@ -22,11 +22,11 @@ from ctranslate2.specs import TransformerSpec
 
 from translator import Translator
 from translator.decoding.loading import available_cores
-from translator.evaluation.scores import score
+from translator.evaluation.scores import compare
 from translator.folder import TOKENIZER, WEIGHTS, ModelFolder
 from translator.text.lines import read_lines
 from translator.text.normalisation import normalise
-from translator.text.tokenizer import END
+from translator.text.tokenizer import END, Tokenizer
 
 System = Callable[[list[str]], list[str]]
 
@@ -77,7 +77,12 @@ def convert(folder: ModelFolder, pieces: list[str], path: Path) -> None:
 
 
 def peer(
-    path: Path, vocabulary: Any, threads: tuple[int, int], batch: int, **search: Any
+    path: Path,
+    tokenizer: Tokenizer,
+    pieces: list[str],
+    threads: tuple[int, int],
+    batch: int,
+    **search: Any,
 ) -> System:
     engine = ctranslate2.Translator(
         str(path),
@@ -86,10 +91,11 @@ def peer(
         intra_threads=threads[1],
         max_queued_batches=-1,
     )
+    ids = {piece: i for i, piece in enumerate(pieces)}
 
     def translate(lines: list[str]) -> list[str]:
         """Batched as `translate_batch` would, but so that each batch has our length limit."""
-        sources = [vocabulary.encode(normalise(line), out_type=str) for line in lines]
+        sources = [[pieces[i] for i in tokenizer.split(normalise(line))] for line in lines]
         order = sorted(range(len(lines)), key=lambda i: -len(sources[i]))
         waiting = len(lines) > 1
         results = []
@@ -100,7 +106,9 @@ def peer(
                 group, max_decoding_length=limit, asynchronous=waiting, **search
             )
         found = dict(zip(order, (r.result() if waiting else r for r in results), strict=True))
-        return [vocabulary.decode(found[i].hypotheses[0]) for i in range(len(lines))]
+        return [
+            tokenizer.decode([ids[p] for p in found[i].hypotheses[0]]) for i in range(len(lines))
+        ]
 
     return translate
 
@@ -145,11 +153,12 @@ def main() -> None:
     print("sentences a second       ours  CTranslate2  ratio  with vmap  ratio  its settings")
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch)
-        convert(translator.folder, vocabulary.id_to_piece(list(range(len(vocabulary)))), path)
+        pieces = vocabulary.id_to_piece(list(range(len(vocabulary))))
+        convert(translator.folder, pieces, path)
         for singly, beam in [(True, 1), (True, 4), (False, 1), (False, 4)]:
             case = f"{'sentence' if singly else 'file'}_{'greedy' if beam == 1 else 'beam4'}"
             lines, trial = (sources[::15], sources[::150]) if singly else (sources, sources[::6])
-            make = partial(peer, path, vocabulary, beam_size=beam)
+            make = partial(peer, path, translator.folder.tokenizer(), pieces, beam_size=beam)
             plain, described = best_peer(make, trial, singly)
             mapped, _ = best_peer(partial(make, use_vmap=True), trial, singly)
             systems: list[System] = [partial(ours, translator, beam), plain, mapped]
@@ -163,7 +172,7 @@ def main() -> None:
             )
     means = [geometric_mean(found.values()) for found in (ratios, mapped_ratios)]
     print(f"{'geometric mean':42}{means[0]:7.2f}{means[1]:18.2f}")
-    bleu = [round(score(translations, references).bleu, 2) for _, translations in rounds[-1]]
+    bleu = [round(s.bleu, 2) for s in compare([found for _, found in rounds[-1]], [references])]
     print(f"BLEU with beam 4: ours {bleu[0]}, CTranslate2 {bleu[1]}, with vmap {bleu[2]}")
     print(json.dumps({"ratios": ratios, "bleu": {"ours": bleu[0], "ctranslate2": bleu[1]}}))
 

@@ -18,7 +18,7 @@ from translator.decoding.search import Hypothesis
 from translator.errors import TranslatorError
 from translator.folder import ModelFolder
 from translator.limits import MAX_BEAM
-from translator.resources import BUNDLED_MODEL
+from translator.locating import locate
 from translator.text.codec import Encoded, TextCodec
 from translator.translation import Alternative, Translation
 
@@ -35,8 +35,7 @@ class Translator:
         self.folder, self.runtime = folder, engine.runtime.name
         self._engine, self._raw = engine, raw
         self._codec = TextCodec(folder.tokenizer(), folder.languages[0], folder.rules)
-        heads = folder.architecture.decoder_layers, folder.architecture.heads
-        self._aligner = Aligner(engine, self._codec.tokenizer, heads)
+        self._aligner = Aligner(folder, engine, self._codec.tokenizer)
 
     @classmethod
     def load(
@@ -49,10 +48,10 @@ class Translator:
         batch_size: int = defaults.BATCH_SIZE,
         raw: bool = False,
     ) -> "Translator":
-        """Opens a model folder, by default the bundled one. With `raw`, a text is one sequence."""
+        """Opens a folder, a Hub id or the bundled model. With `raw`, a text is one sequence."""
         if batch_size < 1:
             raise TranslatorError(f"The batch size must be 1 or more, not {batch_size}.")
-        folder = ModelFolder(BUNDLED_MODEL if model is None else model)
+        folder = locate(model)
         loaded = load_runtime(folder, runtime, device, threads, shortlist=not raw)
         return cls(folder, Engine(loaded, batch_size), raw)
 
@@ -125,18 +124,29 @@ class Translator:
             given = _as_list(targets)
             if len(given) != len(lines):
                 raise TranslatorError(f"There are {len(lines)} texts but {len(given)} targets.")
-            sides = self._read(lines, whole=True), self._read(given, whole=True)
-            alignments = self._aligner.align(list(zip(*sides, strict=True)))
+            read = self._codec.read
+            pairs = (
+                (read(source, line, whole=True), read(target, line, whole=True, target=True))
+                for line, (source, target) in enumerate(zip(lines, given, strict=True), start=1)
+            )
+            alignments = []
+            while block := list(islice(pairs, defaults.BLOCK_LINES)):
+                alignments += self._aligner.align(block)
         return alignments[0] if isinstance(texts, str) else alignments
 
     def evaluate(
-        self, sources: Sequence[str], *references: Sequence[str], beam: int = defaults.BEAM
+        self,
+        sources: Sequence[str],
+        *references: Sequence[str],
+        beam: int = defaults.BEAM,
+        ter: bool = False,
     ) -> "Scores":
         """Translates `sources`, and scores that against one or more lists of references."""
-        from translator.evaluation.scores import score
+        from translator.evaluation.scores import compare
 
-        translations = self.translate(_as_list(sources), beam=beam)
-        return score([t.text for t in translations], *map(_as_list, references))
+        translations = [t.text for t in self.translate(_as_list(sources), beam=beam)]
+        expected = list(map(_as_list, references))
+        return compare([translations], expected, ter, self.folder.languages[1])[0]
 
     def _translate(
         self,
@@ -147,7 +157,7 @@ class Translator:
         length_penalty: float,
         alignments: bool,
     ) -> list[Translation]:
-        sources = self._read(lines, self._raw, first_line)
+        sources = [self._codec.read(text, i, self._raw) for i, text in enumerate(lines, first_line)]
         width = max(beam, n_best)
         results = self._search(sources, width, n_best, length_penalty)
         for i, source in enumerate(sources):
@@ -162,11 +172,8 @@ class Translator:
             translations = [replace(t, alignment=alignment) for t, alignment in aligned]
         return translations
 
-    def _read(self, lines: list[str], whole: bool, first_line: int = 1) -> list[Encoded]:
-        return [self._codec.read(text, line, whole) for line, text in enumerate(lines, first_line)]
-
     def _attend(self, source: str, target: str) -> Floats:
-        return self.align(source, target).attention()
+        return self.align(source, target).strengths
 
     def _search(
         self, sources: list[Encoded], beam: int, n_best: int, length_penalty: float

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from translator.errors import TranslatorError
 
+SIZES = ("width", "heads", "feed_forward_width", "encoder_layers", "decoder_layers")
+
 
 @dataclass(frozen=True)
 class Architecture:
@@ -13,13 +15,23 @@ class Architecture:
     feed_forward_width: int
     encoder_layers: int
     decoder_layers: int
+    # The models that we train have the defaults. Pretrained ones bring the rest.
+    norm: str = "layer"  # or "rms"
+    norm_first: bool = True  # before each block; otherwise after its residual sum
+    activation: str = "relu"  # or "swish" or "gelu"
+    positions: str = "sinusoidal"  # or "relative"
+    biases: bool = False  # in the linear maps and on the logits
 
     def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if value < 1:
+        for name in ("vocabulary_size", *SIZES):
+            if (value := getattr(self, name)) < 1:
                 raise TranslatorError(f"model.{name} must be 1 or more, not {value}.")
         if self.width % self.heads or self.width % 2:
             raise TranslatorError(
                 f"model.width ({self.width}) must be even and a multiple of "
                 f"model.heads ({self.heads})."
             )
+
+    @property
+    def is_native(self) -> bool:
+        return self == Architecture(self.vocabulary_size, *(getattr(self, n) for n in SIZES))

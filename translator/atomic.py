@@ -33,3 +33,9 @@ def replacing(path: Path) -> Iterator[Path]:
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)
+
+
+def remove_leftovers(folder: Path) -> None:
+    """What `replacing` left there when its process was killed. Nobody may be writing there now."""
+    for leftover in folder.glob(f"{SCRATCH_PREFIX}*"):
+        shutil.rmtree(leftover)

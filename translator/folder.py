@@ -17,6 +17,7 @@ CONFIG = "config.json"
 WEIGHTS = "weights.safetensors"
 TOKENIZER = "tokenizer.model"
 SHORTLIST = "shortlist.npy"
+ALIGNMENT_HEAD = "alignment.onnx"
 GRAPH_WEIGHTS = "graphs.data"  # shared by encode.onnx, step.onnx and score.onnx
 
 
@@ -53,7 +54,7 @@ class ModelFolder:
         return data
 
     def tokenizer(self) -> Tokenizer:
-        return Tokenizer(self.read(TOKENIZER))
+        return Tokenizer.load(self.read(TOKENIZER))
 
     def shortlist(self) -> Shortlist | None:
         return Shortlist.from_bytes(self.read(SHORTLIST)) if SHORTLIST in self.files else None

@@ -1,10 +1,12 @@
+import re
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
+from translator.alignment.result import Alignment
 from translator.alignment.terminal import heat_map
-from translator.alignment.words import Side, word_attention
+from translator.alignment.words import Inspected, Side, merge
 from translator.text.display import columns
 
 
@@ -16,8 +18,19 @@ def test_pieces_merge_into_the_words_that_were_typed():
     source = Side(0, 8, [b"don", b"'t", b"go", b""])
     target = Side(0, 5, [b"a", b"b", b"c", b""])
     rows = [[0.1, 0.3, 0.4, 0.2], [0.4, 0.4, 0.0, 0.2], [0, 0, 0.5, 0.5], [0.25] * 4]
-    merged = word_attention("don’t go", "ab  c", [(source, target, np.float32([[rows]]))], (1, 1))
+    sentence = Inspected(source, target, np.float32([[rows]]), np.float32([rows, rows]))
+    merged, _ = merge("don’t go", "ab  c", [sentence], (1, 1))
     np.testing.assert_allclose(merged[0, 0], [[0.75, 0.25], [0, 1]], atol=1e-6)
+
+
+def test_punctuation_links_no_words(bundled):
+    alignment = bundled.align("I see a black cat.", "Je vois un chat noir.")
+    assert {pair for pair in linked(alignment) if "cat." in pair} == {("cat.", "chat")}
+
+
+def test_kept_spans_are_linked(bundled):
+    alignment = bundled.align("Send {name} to help@example.org today 👍")
+    assert {(span, span) for span in ("{name}", "help@example.org", "👍")} <= linked(alignment)
 
 
 def test_reordered_words_are_linked(bundled):
@@ -43,17 +56,23 @@ def test_sentences_and_markers_attend_to_their_own(bundled):
     assert alignment.attention()[alignment.target.index("chien"), :5].sum() < 1e-6
 
 
-def test_the_terminal_map_fits_and_holds_no_escape():
+@pytest.mark.parametrize("width", [20, 60])
+def test_the_terminal_map_fits_and_holds_no_escape(width):
     words = ["\x1b[31mred", "猫猫猫", "a" * 50, *"bcdefghijklmnopqrstuvwxyz"]
-    text = heat_map(words, words, np.eye(len(words)), [(i, i) for i in range(len(words))], 60)
+    weights, links = np.eye(len(words)), [(i, i) for i in range(len(words))]
+    alignment = Alignment(words, words, links, "alignment head", weights, weights[None, None])
+    text = heat_map(alignment, width)
     assert "\x1b" not in text
-    assert max(map(columns, text.split("\n"))) <= 60
+    assert max(map(columns, text.split("\n"))) <= width
     assert text.count("[██]") == len(words)
+    assert re.sub("\x1b.*?m", "", heat_map(alignment, width, colour=True)) == text
 
 
 def test_pictures_take_words_as_text(bundled, tmp_path):
     alignment = bundled.align(r"It costs $\nope$ <script>", "Ça coûte $x$ &")
-    alignment.save(tmp_path / "a.svg")
+    alignment.save(tmp_path / "a.svg", grid=True)
+    texts = {element.text for element in ElementTree.parse(tmp_path / "a.svg").iter()}
+    assert {"$x$", "<script>", "coûte", "layer 0, head 0", "layer 1, head 3"} <= texts
     alignment.save(tmp_path / "a.png", layer=0, head=1)
     assert not [e for e in ElementTree.parse(tmp_path / "a.svg").iter() if "script" in e.tag]
     assert (tmp_path / "a.png").read_bytes()[:4] == alignment._repr_png_()[:4] == b"\x89PNG"

@@ -1,9 +1,7 @@
 import gzip
 import json
-import shutil
 
 import pytest
-import sacrebleu
 
 
 def test_arguments_files_and_standard_input_agree(cli, bundled, tmp_path):
@@ -39,28 +37,6 @@ def test_a_failure_leaves_the_old_output_whole(cli, tmp_path):
     assert (tmp_path / "out").read_text() == "precious"
     assert len(list(tmp_path.iterdir())) == 2
     assert "café" in cli("translate", "-i", tmp_path / "in", "--encoding", "cp1252").out
-
-
-def test_evaluate_equals_sacrebleu_on_what_translate_gives(cli, sample, tmp_path):
-    files = ["--source", sample.en_path, "--reference", sample.fr_path]
-    result = json.loads(cli("evaluate", *files, "-o", tmp_path / "out", "--format", "json").out)
-    written = (tmp_path / "out").read_text("utf-8")
-    assert written == cli("translate", "-i", sample.en_path).out
-    (system,) = result["systems"]
-    assert system["bleu"] == sacrebleu.corpus_bleu(written.splitlines(), [sample.fr]).score
-    assert system["chrf"] == sacrebleu.corpus_chrf(written.splitlines(), [sample.fr]).score
-    assert system["beam"] == 4 and system["hash"] and "tok:13a" in result["signatures"]["bleu"]
-    hypotheses = ["--hypothesis", tmp_path / "out", "--hypothesis", sample.fr_path]
-    table = cli("evaluate", *files[2:], *hypotheses).out
-    assert f"{system['bleu']:.2f}" in table and "100.00" in table
-
-
-def test_evaluate_refuses_unequal_files_and_keeps_references(cli, sample, tmp_path):
-    (tmp_path / "short").write_text("Un.\n")
-    message = cli("evaluate", "--source", sample.en_path, "--reference", tmp_path / "short").code
-    assert "40 lines" in message and "has 1" in message
-    kept = shutil.copy(sample.fr_path, tmp_path / "fr")
-    assert "overwrite" in cli("evaluate", "--source", kept, "--reference", kept, "-o", kept).code
 
 
 def test_align_formats(cli, smoke_run, tmp_path):

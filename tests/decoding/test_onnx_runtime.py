@@ -3,9 +3,11 @@ import onnx
 import pytest
 
 from translator import Translator
+from translator.decoding.batching import pad
 from translator.decoding.loading import load_runtime
 from translator.folder import ModelFolder
 from translator.resources import BUNDLED_MODEL
+from translator.text.tokenizer import PAD
 
 
 def test_int8_scores_and_attention_follow_torch(sentences):
@@ -14,9 +16,11 @@ def test_int8_scores_and_attention_follow_torch(sentences):
     sources = [encode(s) for s in sentences]
     targets = [encode(t.text) for t in Translator.load(raw=True).translate(sentences)]
     runtimes = (load_runtime(folder, name, "cpu", None, False) for name in ("onnx", "torch"))
-    for ours, exact in zip(*(runtime.score(sources, targets) for runtime in runtimes), strict=True):
-        assert np.abs(ours.log_probabilities - exact.log_probabilities).mean() < 0.06
-        assert np.abs(ours.cross_attention - exact.cross_attention).sum(axis=-1).mean() < 0.08
+    ours, exact = (runtime.score(sources, targets) for runtime in runtimes)
+    real = pad(targets) != PAD
+    assert np.abs(ours.log_probabilities - exact.log_probabilities)[real].mean() < 0.06
+    gaps = np.abs(ours.cross_attention - exact.cross_attention).sum(axis=-1).mean(axis=(1, 2))
+    assert gaps[real].mean() < 0.08
 
 
 def test_int8_search_scores_equal_its_own_rescoring(sentences):
@@ -24,7 +28,7 @@ def test_int8_search_scores_equal_its_own_rescoring(sentences):
     encode = raw.folder.tokenizer().encode
     runtime = load_runtime(raw.folder, "onnx", "cpu", 1, False)
     for translation in raw.translate(sentences[:5]):
-        (scored,) = runtime.score([encode(translation.source)], [encode(translation.text)])
+        scored = runtime.score([encode(translation.source)], [encode(translation.text)])
         assert translation.score == pytest.approx(scored.log_probabilities.mean(), abs=0.02)
 
 

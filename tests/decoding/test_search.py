@@ -6,7 +6,7 @@ import pytest
 from translator.decoding.combinations import best_combinations
 from translator.decoding.search import Hypothesis, beam_search, greedy_search, length_limits
 from translator.decoding.torch_runtime import TorchRuntime
-from translator.text.tokenizer import END, START
+from translator.text.tokenizer import END, PAD, START, UNKNOWN
 
 SOURCES = [[4, 5, 6, 4, END], [6, END], [5, 5, 4, END]]
 LIMITS = length_limits(SOURCES)
@@ -30,20 +30,23 @@ def test_scores_equal_rescoring_and_batches_equal_single_sentences(random_model,
         (alone,) = beam_search(runtime.encode([source]), np.array([limit]), 5, 1.0)
         assert [h.pieces for h in alone] == [h.pieces for h in found]
         for h in found:
-            assert min(h.pieces) > START and h.pieces[0] != END and END not in h.pieces[:-1]
+            assert (
+                not {PAD, START} & set(h.pieces) and h.pieces[0] != END and END not in h.pieces[:-1]
+            )
             assert h.pieces[-1] == END or len(h.pieces) == limit
-            (scored,) = runtime.score([source], [h.pieces])
+            scored = runtime.score([source], [h.pieces])
             assert h.score() == pytest.approx(scored.log_probabilities.mean(), abs=1e-4)
 
 
 @pytest.mark.parametrize("length_penalty", [0.0, 0.6, 1.0, 2.0])
 def test_a_wide_beam_equals_exhaustive_search(random_model, length_penalty):
-    runtime, source, words = TorchRuntime(random_model(7)), SOURCES[0], [4, 5, 6]
+    runtime, source, words = TorchRuntime(random_model(6)), [4, 5, 4, END], [UNKNOWN, 4, 5]
     everything = [[*p, END] for n in (1, 2, 3) for p in product(words, repeat=n)]
     everything += [list(p) for p in product(words, repeat=4)]
     scored = runtime.score([source] * len(everything), everything)
     scores = [
-        s.log_probabilities.sum() / len(s.log_probabilities) ** length_penalty for s in scored
+        row[: len(pieces)].sum() / len(pieces) ** length_penalty
+        for row, pieces in zip(scored.log_probabilities, everything, strict=True)
     ]
     (found,) = beam_search(runtime.encode([source]), np.array([4]), 150, length_penalty)
     assert sorted(h.pieces for h in found) == sorted(everything)

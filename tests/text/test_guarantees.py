@@ -39,7 +39,7 @@ def test_spans_survive_any_answer(bundled, parts, answer):
     codec = TextCodec(folder.tokenizer(), "en", folder.rules)
     source = codec.read(text, 1, whole=False)
     answers = [codec.tokenizer.encode(answer)] * len(source.pieces)
-    written = codec.write(source, answers, lambda s, t: bundled.align(s, t).attention())
+    written = codec.write(source, answers, lambda s, t: bundled.align(s, t).strengths)
     for span in set(parts) & set(KEPT):
         assert written.passage.text.count(span) == text.count(span)
 

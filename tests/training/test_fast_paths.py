@@ -11,17 +11,38 @@ from translator.training.optimiser import MuonAdamW
 
 @pytest.mark.parametrize("smoothing", [0.0, 0.1])
 @pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 1e-5), (torch.bfloat16, 2e-2)])
-def test_fused_loss_equals_cross_entropy(monkeypatch, smoothing, dtype, tolerance):
-    monkeypatch.setattr(loss_module, "CHUNK_TOKENS", 16)
+@pytest.mark.parametrize("biased", [False, True])
+def test_fused_loss_equals_cross_entropy(monkeypatch, smoothing, dtype, tolerance, biased):
+    monkeypatch.setattr(loss_module, "CHUNK_LOGITS", 16 * 33)
     torch.manual_seed(0)
-    inputs = torch.randn(50, 8, requires_grad=True), torch.randn(33, 8, requires_grad=True)
-    states, table = inputs
+    inputs = [
+        torch.randn(shape, requires_grad=True) for shape in [(50, 8), (33, 8), 33][: 2 + biased]
+    ]
+    states, table, *bias = inputs
     labels = torch.randint(33, (50,))
-    ours = loss_module.smoothed_cross_entropy(states.to(dtype), table, labels, smoothing) / 7
-    plain = cross_entropy(states @ table.T, labels, label_smoothing=smoothing, reduction="sum") / 7
+    ours = loss_module.smoothed_cross_entropy(states.to(dtype), table, labels, smoothing, *bias) / 7
+    plain = (
+        cross_entropy(
+            torch.nn.functional.linear(*inputs), labels, label_smoothing=smoothing, reduction="sum"
+        )
+        / 7
+    )
     assert ours.item() == pytest.approx(plain.item(), rel=tolerance)
     for a, b in zip(*(torch.autograd.grad(x, inputs) for x in (ours, plain)), strict=True):
         assert (a - b).norm() < tolerance * b.norm()
+
+
+def test_a_sampled_softmax_averages_to_nearly_the_exact_one():
+    torch.manual_seed(0)
+    states, table = torch.randn(40, 8), (0.3 * torch.randn(600, 8)).requires_grad_()
+    labels = torch.randint(600, (40,))
+    chances = (100 / torch.arange(1, 601)).clamp(max=1).index_fill(0, labels, 1.0)
+    loss = loss_module.smoothed_cross_entropy
+    exact = loss(states, table, labels, 0.1)
+    mean = sum(loss(states, table, labels, 0.1, None, chances) for _ in range(200)) / 200
+    assert mean.item() == pytest.approx(exact.item(), rel=2e-3)
+    ours, theirs = (torch.autograd.grad(x, table)[0] for x in (mean, exact))
+    assert (ours - theirs).norm() < 0.02 * theirs.norm()
 
 
 @pytest.mark.parametrize("bf16", [False, True])

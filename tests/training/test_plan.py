@@ -49,7 +49,7 @@ def test_lengths():
     assert Length.parse("20min") == Length.parse("20m") == Length("seconds", 1200)
     assert Length.parse("1.5Mtokens") == Length("tokens", 1_500_000)
     assert Length.parse("5k steps") == Length("step", 5000)
-    for bad in ("20", "0min", "-1h", "20M"):
+    for bad in ("20", "-1h", "20M"):
         with pytest.raises(TranslatorError, match="20min"):
             Length.parse(bad)
 

@@ -1,41 +1,61 @@
 """Aligns texts with their translations through the model's scoring pass."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from translator.alignment.linking import Linker
 from translator.alignment.result import Alignment
-from translator.alignment.words import Side, word_attention
+from translator.alignment.words import Inspected, Side, merge
 from translator.decoding.engine import Engine
+from translator.decoding.runtime import Floats, Scored
 from translator.errors import LineError
+from translator.folder import ModelFolder
 from translator.limits import MAX_ALIGNED_WORDS
 from translator.text.codec import Encoded
 from translator.text.tokenizer import Tokenizer
 
 
-@dataclass(frozen=True)
 class Aligner:
-    engine: Engine
-    tokenizer: Tokenizer
-    heads: tuple[int, int]  # the decoder's layers, and the heads in each
+    def __init__(self, folder: ModelFolder, engine: Engine, tokenizer: Tokenizer) -> None:
+        self._engine, self._tokenizer, self._linker = engine, tokenizer, Linker(folder)
+        self._heads = folder.architecture.decoder_layers, folder.architecture.heads
 
     def align(self, pairs: Sequence[tuple[Encoded, Encoded]]) -> list[Alignment]:
         """Sentence i of a source goes with sentence i of its target."""
-        sentences = [both for s, t in pairs for both in zip(s.pieces, t.pieces, strict=False)]
-        attention = iter(
-            self.engine.cross_attention([s for s, _ in sentences], [t for _, t in sentences])
-        )
+        inspected = iter(self._inspect(pairs))
         alignments = []
         for source, target in pairs:
-            sides = zip(self._sides(source), self._sides(target), strict=False)
-            attended = [(s, t, next(attention)) for s, t in sides]
-            source_text, target_text = source.passage.text, target.passage.text
-            weights = word_attention(source_text, target_text, attended, self.heads)
-            alignments.append(Alignment(source_text.split(), target_text.split(), weights))
+            sides = zip(self._sides(source, False), self._sides(target, True), strict=False)
+            sentences = [Inspected(*both, *next(inspected)) for both in sides]
+            texts = source.passage.text, target.passage.text
+            heads, strengths = merge(*texts, sentences, self._heads)
+            links = self._linker.links(strengths)
+            alignments.append(
+                Alignment(
+                    texts[0].split(), texts[1].split(), links, self._linker.name, strengths, heads
+                )
+            )
         return alignments
 
-    def _sides(self, text: Encoded) -> list[Side]:
+    def _inspect(self, pairs: Sequence[tuple[Encoded, Encoded]]) -> list[tuple[Floats, Floats]]:
+        """Each sentence's attention, and its pieces' choices."""
+        sentences = [both for s, t in pairs for both in zip(s.pieces, t.pieces, strict=False)]
+        sources, targets = [s for s, _ in sentences], [t for _, t in sentences]
+
+        def read(indices: list[int], scored: Scored) -> list[tuple[Floats, Floats]]:
+            batch = [sources[i] for i in indices], [targets[i] for i in indices]
+            padded = zip(
+                *batch, scored.cross_attention, self._linker.choices(scored, *batch), strict=True
+            )
+            return [
+                (attention[..., : len(t), : len(s)], choices[..., : len(t), : len(s)])
+                for s, t, attention, choices in padded
+            ]
+
+        return self._engine.inspect(sources, targets, read)
+
+    def _sides(self, text: Encoded, target: bool) -> list[Side]:
         return [
-            Side(start, end, [self.tokenizer.spell(piece) for piece in pieces])
+            Side(start, end, self._tokenizer.spell_all(pieces, target))
             for (start, end), pieces in zip(text.passage.spans(), text.pieces, strict=True)
         ]
 

@@ -1,10 +1,11 @@
 """Scores links against people's: precision, recall and Och and Ney's alignment error rate."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from translator.errors import LineError
+from translator.alignment.result import Alignment
+from translator.errors import TranslatorError
 
 Link = tuple[int, int]
 
@@ -13,9 +14,6 @@ Link = tuple[int, int]
 class Gold:
     sure: set[Link]
     possible: set[Link]  # includes the sure ones
-
-    def fits(self, source_words: int, target_words: int) -> bool:
-        return all(0 <= i < source_words and 0 <= j < target_words for i, j in self.possible)
 
 
 @dataclass(frozen=True)
@@ -27,31 +25,66 @@ class LinkScores:
     aer: float
 
 
-def parse_gold(lines: Iterable[str], one_based: bool) -> list[Gold]:
+class GoldFile:
+    def __init__(self, name: str, lines: Iterable[str], one_based: bool) -> None:
+        self.name, self.one_based = name, one_based
+        self.pairs = parse_links(name, lines, one_based)
+        if not any(gold.possible for gold in self.pairs):
+            raise TranslatorError(f"{name} has no links.")
+        for line, gold in enumerate(self.pairs, start=1):
+            if any(min(link) < 0 for link in gold.possible):
+                raise self._no_such_word(line)
+
+    def checked(self, alignments: Iterable[Alignment]) -> Iterator[Alignment]:
+        """The same alignments, as long as they are the ones that this file is about."""
+        count, remaining = 0, iter(alignments)
+        for gold, alignment in zip(self.pairs, remaining, strict=False):
+            count += 1
+            if any(
+                i >= len(alignment.source) or j >= len(alignment.target) for i, j in gold.possible
+            ):
+                raise self._no_such_word(count)
+            yield alignment
+        self._require_length(count + sum(bool(extra.source) for extra in remaining))
+
+    def score(self, found: Sequence[Iterable[Link]]) -> LinkScores:
+        self._require_length(len(found))
+        ours = sure = ours_sure = ours_possible = 0
+        for links, gold in zip(map(set, found), self.pairs, strict=False):
+            ours, sure = ours + len(links), sure + len(gold.sure)
+            ours_sure += len(links & gold.sure)
+            ours_possible += len(links & gold.possible)
+        return LinkScores(
+            100 * ours_possible / max(1, ours),
+            100 * ours_sure / max(1, sure),
+            100 - 100 * (ours_sure + ours_possible) / max(1, ours + sure),
+        )
+
+    def _require_length(self, pairs: int) -> None:
+        """Blank lines at the file's end are no further pairs."""
+        if pairs > len(self.pairs) or any(gold.possible for gold in self.pairs[pairs:]):
+            raise TranslatorError(f"{self.name} has {len(self.pairs)} lines for {pairs} pairs.")
+
+    def _no_such_word(self, line: int) -> TranslatorError:
+        remedy = "If it counts from 0, leave out" if self.one_based else "If it counts from 1, give"
+        return TranslatorError(
+            f"{self.name}, line {line}: it links a word that is not there. {remedy} --one-based."
+        )
+
+
+def parse_links(name: str, lines: Iterable[str], one_based: bool = False) -> list[Gold]:
     """A line a pair. `i-j` is a sure link, and `ipj` or `i?j` a possible one."""
     pairs = []
     for number, line in enumerate(lines, start=1):
         gold = Gold(set(), set())
         for text in line.split():
             if not (match := re.fullmatch(r"(\d{1,9})([-p?])(\d{1,9})", text)):
-                raise LineError(number, f"{text[:20]!r} is not a gold link such as 2-3 or 2p3.")
+                raise TranslatorError(
+                    f"{name}, line {number}: {text[:20]!r} is not a link such as 2-3 or 2p3."
+                )
             link = int(match[1]) - one_based, int(match[3]) - one_based
             gold.possible.add(link)
             if match[2] == "-":
                 gold.sure.add(link)
         pairs.append(gold)
     return pairs
-
-
-def score_links(pairs: Iterable[tuple[Iterable[Link], Gold]]) -> LinkScores:
-    found = sure = found_sure = found_possible = 0
-    for links, gold in pairs:
-        ours = set(links)
-        found, sure = found + len(ours), sure + len(gold.sure)
-        found_sure += len(ours & gold.sure)
-        found_possible += len(ours & gold.possible)
-    return LinkScores(
-        100 * found_possible / max(1, found),
-        100 * found_sure / max(1, sure),
-        100 - 100 * (found_sure + found_possible) / max(1, found + sure),
-    )

@@ -1,62 +1,100 @@
-"""A heat map as PNG or SVG."""
+"""Heat maps as PNG or SVG. Cells have one size, so a long sentence makes a larger picture."""
 
+import io
 import warnings
-from pathlib import Path
-from typing import BinaryIO
+from typing import Any
 
 import matplotlib
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from translator.atomic import replacing
+from translator.alignment.result import Alignment
 from translator.decoding.runtime import Floats
 from translator.errors import TranslatorError
 from translator.text.display import printable, shorten
 
-CELL_INCHES = 0.3
 MAX_WORDS = 200
-
-
-def save_picture(
-    source: list[str], target: list[str], weights: Floats, links: list[tuple[int, int]], path: Path
-) -> None:
-    kind = path.suffix.lower().lstrip(".")
-    if kind not in ("png", "svg"):
-        raise TranslatorError(f"{path}: a picture's name must end in .png or .svg.")
-    with replacing(path) as draft, draft.open("wb") as stream:
-        draw(source, target, weights, links, stream, kind)
+MAX_GRID_CELLS = 1_500_000
+_STYLE: Any = {
+    "text.parse_math": False,  # users' `$x$` is text, not a formula
+    "text.usetex": False,
+    "svg.fonttype": "none",  # text stays text, in whatever font has its script
+    "font.family": ["DejaVu Sans", "sans-serif"],
+}
+_GREY = "#555555"
 
 
 def draw(
-    source: list[str],
-    target: list[str],
-    weights: Floats,
-    links: list[tuple[int, int]],
-    stream: BinaryIO,
+    alignment: Alignment,
     kind: str,
-) -> None:
-    """Every cell has the same size, so a long sentence makes a larger picture, not smaller type."""
+    layer: int | None = None,
+    head: int | None = None,
+    grid: bool = False,
+) -> bytes:
+    weights = alignment.attention(layer, head)
     if not 0 < min(weights.shape) <= max(weights.shape) <= MAX_WORDS:
         raise TranslatorError(f"A picture takes 1 to {MAX_WORDS} words on each side.")
-    # Users' `$x$` is text, not a formula.
-    with matplotlib.rc_context({"text.parse_math": False, "text.usetex": False}):
-        width, height = len(source) * CELL_INCHES, len(target) * CELL_INCHES
-        figure = Figure(figsize=(width, height))
-        axes = figure.add_axes((0, 0, 1, 1))
-        mesh = axes.pcolormesh(weights, cmap="Blues", vmin=0, vmax=1, edgecolors="white", lw=0.5)
-        axes.scatter(
-            [i + 0.5 for i, _ in links], [j + 0.5 for _, j in links], s=16, c="#f28e2b", ec="white"
+    layers, heads = map(range, alignment.heads.shape[:2])
+    views: list[list[tuple[int | None, int | None]]] = [[(layer, head)]]
+    if grid:
+        views = [[(i, j) for j in heads] for i in (layers if layer is None else [layer])]
+    if len(views) * len(views[0]) * weights.size > MAX_GRID_CELLS:
+        raise TranslatorError("That grid is too large to draw. Choose one layer.")
+    cell = 0.19 if grid else 0.3  # inches, as are these:
+    width, height, gap = weights.shape[1] * cell, weights.shape[0] * cell, 0.36
+    pitch = max(width + gap / 2, 1.1 * grid), height + gap
+    whole = pitch[0] * (len(views[0]) - 1) + width, pitch[1] * (len(views) - 1) + height
+
+    with matplotlib.rc_context(_STYLE | {"font.size": 8 if grid else 10}):
+        figure = Figure(figsize=whole)
+
+        def place(left: float, top: float, across: float, down: float) -> Axes:
+            bottom = 1 - (top + down) / whole[1]
+            return figure.add_axes((left / whole[0], bottom, across / whole[0], down / whole[1]))
+
+        for row, panels in enumerate(views):
+            for column, view in enumerate(panels):
+                axes = place(column * pitch[0], row * pitch[1], width, height)
+                _heat_map(axes, alignment, alignment.attention(*view), cell)
+                _words(axes, alignment.source * (row == 0), alignment.target * (column == 0))
+                axes.set_xlabel(alignment.describe(*view), color=_GREY, fontsize=8, loc="left")
+        bar = place(
+            max(whole[0], pitch[0] * grid * len(views[0])) + 0.15, 0, 0.1, min(whole[1], 1.6)
         )
-        for axis, words in [(axes.xaxis, source), (axes.yaxis, target)]:
-            labels = [shorten(printable(word), 40) for word in words]
-            axis.set_ticks([i + 0.5 for i in range(len(words))], labels)
-        axes.invert_yaxis()
-        axes.tick_params(length=0, labeltop=True, labelbottom=False)
-        for label in axes.get_xticklabels():
-            label.set(rotation=45, ha="left", rotation_mode="anchor")
-        axes.spines[:].set_visible(False)
-        bar = figure.add_axes((1 + 0.15 / width, 0, 0.12 / width, min(1, 2 / height)))
-        figure.colorbar(mesh, cax=bar, label="attention", ticks=[0, 0.5, 1])
+        _scale(bar)
+        note = f"● links, from the {alignment.links_from}"
+        figure.text(0, -0.3 / whole[1], note, color="#b85c00", fontsize=8, va="top")
+        stream = io.BytesIO()
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")
-            dpi = 200 if max(weights.shape) < 60 else 80
+            dpi = max(50, min(200, 4000 / max(whole)))
             figure.savefig(stream, format=kind, dpi=dpi, bbox_inches="tight", facecolor="white")
+    return stream.getvalue()
+
+
+def _heat_map(axes: Axes, alignment: Alignment, weights: Floats, cell: float) -> None:
+    axes.imshow(weights, cmap="Blues", vmin=0, vmax=1, aspect="auto", interpolation="none")
+    rows, columns = weights.shape
+    axes.hlines([j + 0.5 for j in range(rows - 1)], -0.5, columns - 0.5, "white", lw=0.6)
+    axes.vlines([i + 0.5 for i in range(columns - 1)], -0.5, rows - 0.5, "white", lw=0.6)
+    links = alignment.links
+    across, down = [i for i, _ in links], [j for _, j in links]
+    axes.scatter(across, down, s=320 * cell**2, c="#f28e2b", ec="white", lw=0.6, zorder=3)
+    axes.set(xlim=(-0.5, columns - 0.5), ylim=(rows - 0.5, -0.5))
+    axes.spines[:].set_visible(False)
+
+
+def _scale(axes: Axes) -> None:
+    steps = [[step / 99] for step in range(100)]
+    axes.imshow(steps, cmap="Blues", aspect="auto", origin="lower", extent=(0, 1, 0, 1))
+    axes.set(xticks=[], yticks=[0, 0.5, 1], ylabel="cross-attention")
+    axes.yaxis.set(ticks_position="right", label_position="right")
+    axes.spines[:].set_visible(False)
+
+
+def _words(axes: Axes, source: list[str], target: list[str]) -> None:
+    for axis, words in [(axes.xaxis, source), (axes.yaxis, target)]:
+        axis.set_ticks(range(len(words)), [shorten(printable(word), 40) for word in words])
+    axes.tick_params(length=0, labeltop=True, labelbottom=False)
+    for label in axes.get_xticklabels():
+        label.set(rotation=50, ha="left", va="center", rotation_mode="anchor")

@@ -1,7 +1,6 @@
 """What `align` returns."""
 
-import io
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from translator.decoding.runtime import Floats
@@ -12,7 +11,10 @@ from translator.errors import TranslatorError
 class Alignment:
     source: list[str]
     target: list[str]
-    heads: Floats  # (layers, H, target words, source words); each row sums to 1
+    links: list[tuple[int, int]]  # a source index and a target index
+    links_from: str  # "alignment head", or the cross-attention layer that stood in for one
+    strengths: Floats = field(repr=False)  # (target words, source words): what links rest on
+    heads: Floats = field(repr=False)  # (layers, H, target words, source words); rows sum to 1
 
     def attention(self, layer: int | None = None, head: int | None = None) -> Floats:
         """(target words, source words). By default, the mean of the last layer's heads."""
@@ -25,22 +27,31 @@ class Alignment:
         chosen: Floats = weights.mean(axis=0) if head is None else weights[head]
         return chosen
 
-    @property
-    def links(self) -> list[tuple[int, int]]:
-        """(source, target) indices: each target word with the one that it attends to most."""
-        if not self.source:
-            return []
-        return sorted((int(i), j) for j, i in enumerate(self.attention().argmax(axis=1)))
+    def describe(self, layer: int | None = None, head: int | None = None) -> str:
+        """A caption for that view."""
+        layer = len(self.heads) - 1 if layer is None else layer
+        return f"layer {layer}, " + ("mean of its heads" if head is None else f"head {head}")
 
-    def save(self, path: str | Path, layer: int | None = None, head: int | None = None) -> None:
-        """Writes a heat map, as PNG or SVG by the file's ending."""
-        from translator.alignment.picture import save_picture
+    def save(
+        self,
+        path: str | Path,
+        layer: int | None = None,
+        head: int | None = None,
+        grid: bool = False,
+    ) -> None:
+        """Writes PNG, SVG or HTML, by the file's ending. `grid` draws every head."""
+        from translator.alignment.saving import save
 
-        save_picture(self.source, self.target, self.attention(layer, head), self.links, Path(path))
+        save([self], Path(path), layer, head, grid)
 
-    def _repr_png_(self) -> bytes:
-        from translator.alignment.picture import draw
+    def _repr_html_(self) -> str:
+        from translator.alignment.page import embedded_page
 
-        stream = io.BytesIO()
-        draw(self.source, self.target, self.attention(), self.links, stream, "png")
-        return stream.getvalue()
+        return embedded_page(self)
+
+    def _repr_png_(self) -> bytes | None:
+        """For a viewer that runs no script."""
+        from translator.alignment.picture import MAX_WORDS, draw
+
+        fits = 0 < min(self.strengths.shape) <= max(self.strengths.shape) <= MAX_WORDS
+        return draw(self, "png") if fits else None

@@ -1,32 +1,44 @@
-"""A heat map in characters, which needs no colour."""
+"""A heat map in characters. Colour is a bonus: shades and brackets carry all of it."""
 
+import textwrap
 from collections.abc import Iterator
 
-from translator.decoding.runtime import Floats
+from translator.alignment.result import Alignment
 from translator.text.display import columns, printable, shorten
 
 _SHADES = [(0.6, "██"), (0.35, "▓▓"), (0.18, "▒▒"), (0.07, "░░"), (-1.0, " ·")]
 _CELL = 4
 _LABEL = 16
-_LEGEND = "░ 7%  ▒ 18%  ▓ 35%  █ 60%  [ ] link"
+_BLUE, _ORANGE, _FAINT, _PLAIN = "\033[38;5;33m", "\033[1;38;5;208m", "\033[2m", "\033[0m"
 
 
 def heat_map(
-    source: list[str], target: list[str], weights: Floats, links: list[tuple[int, int]], width: int
+    alignment: Alignment,
+    width: int,
+    layer: int | None = None,
+    head: int | None = None,
+    colour: bool = False,
 ) -> str:
     """A row for each target word. Source words that do not fit `width` go into further panels."""
-    across = [shorten(printable(word), _LABEL) for word in source]
-    down = [shorten(printable(word), _LABEL) for word in target]
+    weights, linked = alignment.attention(layer, head), set(alignment.links)
+    longest = max(2, min(_LABEL, (width - _CELL) // 2))
+    across, down = (
+        [shorten(printable(word), longest) for word in words]
+        for words in (alignment.source, alignment.target)
+    )
     margin = max(map(columns, down), default=0) + 1
-    linked = set(links)
     lines = []
     for panel in _panels(across, width - margin):
         lines += [" " * margin + " │  " * n + f" ┌ {across[i]}" for n, i in enumerate(panel)]
         for j, word in enumerate(down):
-            cells = (_cell(weights[j, i], (i, j) in linked) for i in panel)
+            cells = (_cell(weights[j, i], (i, j) in linked, colour) for i in panel)
             lines.append((" " * (margin - 1 - columns(word)) + f"{word} {''.join(cells)}").rstrip())
         lines.append("")
-    return "\n".join([*lines, _LEGEND])
+    legend = [
+        f"░ 7%  ▒ 18%  ▓ 35%  █ 60% of the attention: {alignment.describe(layer, head)}",
+        f"[ ] link, from the {alignment.links_from}",
+    ]
+    return "\n".join([*lines, *(textwrap.fill(line, max(width, 1)) for line in legend)])
 
 
 def _panels(words: list[str], width: int) -> Iterator[list[int]]:
@@ -39,6 +51,10 @@ def _panels(words: list[str], width: int) -> Iterator[list[int]]:
     yield panel
 
 
-def _cell(weight: float, linked: bool) -> str:
+def _cell(weight: float, linked: bool, colour: bool) -> str:
     shade = next(shade for least, shade in _SHADES if weight >= least)
-    return f"[{shade}]" if linked else f" {shade} "
+    left, right = "[]" if linked else "  "
+    if not colour:
+        return left + shade + right
+    shade = (_FAINT if "·" in shade else _BLUE) + shade + _PLAIN
+    return f"{_ORANGE}[{_PLAIN}{shade}{_ORANGE}]{_PLAIN}" if linked else f" {shade} "

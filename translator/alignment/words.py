@@ -1,12 +1,15 @@
-"""Merges attention between pieces into attention between the user's own words."""
+"""Merges what holds between pieces into what holds between the user's own words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 import numpy as np
 
-from translator.decoding.runtime import Floats
+from translator.decoding.runtime import Floats, Integers
+
+_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])  # none lies further on
 
 
 @dataclass(frozen=True)
@@ -18,55 +21,77 @@ class Side:
     pieces: Sequence[bytes]  # what each piece spells, without spaces; END spells nothing
 
 
-def word_attention(
-    source: str, target: str, sentences: Sequence[tuple[Side, Side, Floats]], heads: tuple[int, int]
-) -> Floats:
-    """Each sentence's (layers, H, T, S) → (layers, H, target words, source words).
+class Inspected(NamedTuple):
+    source: Side
+    target: Side
+    attention: Floats  # (layers, H, T, S)
+    choices: Floats  # (2, T, S), as `Linker.choices` gives them
 
-    A source word gets the sum of its pieces' weights, and a target word the mean of its pieces'
-    rows. The weight on END belongs to no word, so rows are scaled to sum to 1 without it.
+
+def merge(
+    source: str, target: str, sentences: Sequence[Inspected], heads: tuple[int, int]
+) -> tuple[Floats, Floats]:
+    """→ attention (layers, H, target words, source words), and each link's strength.
+
+    A word gets the sum of the weights on its pieces, and gives the mean of theirs. Attention to
+    END belongs to no word, so its rows are scaled to sum to 1 without it.
     """
-    source_words, target_words = _word_of_each_character(source), _word_of_each_character(target)
-    merged = np.zeros((*heads, len(target.split()), len(source.split())), np.float32)
-    for source_side, target_side, attention in sentences:
-        if target_side.start == target_side.end:
+    source_words, target_words = source.split(), target.split()
+    attention = np.zeros((*heads, len(target_words), len(source_words)), np.float32)
+    strengths = np.zeros(attention.shape[2:], np.float32)
+    numbers = _word_numbers(source), _word_numbers(target)
+    for sentence in sentences:
+        if sentence.target.start == sentence.target.end:
             continue
-        columns, source_shares = _shares(source, source_words, source_side)
-        rows, target_shares = _shares(target, target_words, target_side)
-        merged[:, :, rows, columns] += target_shares.T @ attention @ source_shares
-    # A target word that the model did not write, such as a list marker, is a copy of its source.
-    copies, place = source.split(), 0
-    for row, word in enumerate(target.split()):
-        if merged[:, :, row].any():
-            place = int(np.flatnonzero(merged[0, 0, row] >= merged[0, 0, row].max())[0])
-        elif word in copies:
-            nearest = min(
-                (i for i, c in enumerate(copies) if c == word), key=lambda i: abs(i - place)
-            )
-            merged[:, :, row, nearest] = 1
-    merged += 1e-30
-    return merged / merged.sum(axis=-1, keepdims=True)
+        columns, across = _shares(source, numbers[0], sentence.source)
+        rows, down = _shares(target, numbers[1], sentence.target)
+        attention[:, :, rows, columns] += down.T @ sentence.attention @ across
+        # A full stop's link is not one of the word that it is typed next to.
+        across, down = _lexical(across, sentence.source), _lexical(down, sentence.target)
+        forward, backward = down.T @ sentence.choices @ across
+        forward /= down.sum(axis=0).clip(min=1e-6)[:, None]
+        backward /= across.sum(axis=0).clip(min=1e-6)
+        strengths[rows, columns] += (forward + backward) / 2
+    _link_copies(source_words, target_words, attention, strengths)
+    attention += 1e-30
+    return attention / attention.sum(axis=-1, keepdims=True), strengths
 
 
-def _word_of_each_character(text: str) -> list[int]:
-    """White space gets the number of the word before it."""
-    words, word, after_space = [], -1, True
-    for character in text:
-        word += after_space and not character.isspace()
-        after_space = character.isspace()
-        words.append(word)
-    return words
+def word_shares(text: str, side: Side) -> Floats:
+    """How much of each piece lies in each word: (pieces, words)."""
+    return _shares(text, _word_numbers(text), side)[1]
 
 
-def _shares(text: str, words: list[int], side: Side) -> tuple[slice, Floats]:
-    """A sentence's words, and how much of each piece lies in each word: (pieces, words)."""
-    characters = [i for i in range(side.start, side.end) if not text[i].isspace()]
-    typed = b"".join(text[i].encode() for i in characters)
-    word_of = [words[i] - words[characters[0]] for i in characters for _ in text[i].encode()]
-    piece_of = [i for i, piece in enumerate(side.pieces) for _ in piece]
-    shares = np.zeros((len(side.pieces), word_of[-1] + 1), np.float32)
+def _link_copies(
+    source: list[str], target: list[str], attention: Floats, strengths: Floats
+) -> None:
+    """A word that the model did not write, such as a list marker, is a copy of its source."""
+    written = attention[0, 0].any(axis=1)
+    for row in np.flatnonzero(~written):
+        if copies := [i for i, word in enumerate(source) if word == target[row]]:
+            place = int(attention[:, :, row - 1].sum(axis=(0, 1)).argmax()) if row else 0
+            free = [i for i in copies if strengths[:, i].max() < 1] or copies
+            nearest = min(free, key=lambda i: abs(i - place))
+            attention[:, :, row, nearest] = strengths[row, nearest] = 1
+
+
+def _word_numbers(text: str) -> Integers:
+    """For each character; -1 for white space."""
+    spaces = _IS_SPACE.take(np.frombuffer(text.encode("utf-32-le"), np.uint32), mode="clip")
+    starts = ~spaces
+    starts[1:] &= spaces[:-1]
+    return np.where(spaces, -1, starts.cumsum() - 1)
+
+
+def _shares(text: str, numbers: Integers, side: Side) -> tuple[slice, Floats]:
+    """A sentence's words, and how much of each piece lies in each."""
+    words = [word.encode() for word in text[side.start : side.end].split()]
+    first = int(numbers[side.start : side.end].max()) + 1 - len(words)
+    word_of = np.arange(len(words)).repeat(list(map(len, words)))  # for each byte
+    piece_of = np.arange(len(side.pieces)).repeat(list(map(len, side.pieces)))
+    shares = np.zeros((len(side.pieces), len(words)), np.float32)
     # The model saw a normalised spelling, so match its bytes to the ones that were typed.
-    seen = b"".join(side.pieces)
+    seen, typed = b"".join(side.pieces), b"".join(words)
     blocks = [("equal", 0, len(seen), 0, len(seen))]
     if seen != typed:
         blocks = list(SequenceMatcher(None, seen.lower(), typed.lower(), False).get_opcodes())
@@ -76,5 +101,11 @@ def _shares(text: str, words: list[int], side: Side) -> tuple[slice, Floats]:
             np.add.at(shares, (pieces, found), 1)
         elif kind == "replace":
             shares[np.ix_(pieces, found)] += 1
-    first = words[characters[0]]
-    return slice(first, first + shares.shape[1]), shares / shares.sum(1, keepdims=True).clip(min=1)
+    return slice(first, first + len(words)), shares / shares.sum(1, keepdims=True).clip(min=1)
+
+
+def _lexical(shares: Floats, side: Side) -> Floats:
+    """Without the punctuation of words that have more than that."""
+    letters = [piece[:1].isalnum() or not piece.isascii() for piece in side.pieces]
+    lexical: Floats = shares * np.array(letters)[:, None]
+    return np.where(lexical.any(axis=0), lexical, shares)

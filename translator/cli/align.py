@@ -1,22 +1,25 @@
-"""Show the cross-attention between a text and its translation."""
+"""Show which words translate which, and the cross-attention between them."""
 
 import argparse
+import os
 import shutil
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from translator.cli.options import Once, add_encoding, add_model_options, load_translator
-from translator.cli.streams import input_blocks, json_line, output, process
+from translator.cli.streams import input_blocks, json_line, output, process, require_writable
 from translator.errors import LineError, TranslatorError
 from translator.text.lines import read_lines
 
 if TYPE_CHECKING:
     from translator.alignment.result import Alignment
 
-EXAMPLE = 'translator align "The black cat sleeps." -o attention.png'
+EXAMPLE = 'translator align "The black cat sleeps." -o attention.html'
 # These ask for a picture, and get one or a refusal, never text under a picture's name.
-PICTURES = {".png", ".svg", ".jpg", ".jpeg", ".gif", ".bmp", ".tiff", ".webp", ".pdf", ".html"}
+PICTURES = {".png", ".svg", ".jpg", ".jpeg", ".gif", ".bmp", ".tiff", ".webp", ".pdf"}
+PAGES = {".html", ".htm"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,49 +33,64 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="lines of `source ||| target`; - is standard input",
     )
-    add("-o", "--output", metavar="FILE", help="a picture, if it ends in .png or .svg")
+    add("-o", "--output", metavar="FILE", help="drawn, if it ends in .png, .svg or .html")
     add_encoding(parser)
     add("--format", choices=["text", "pharaoh", "json"], default="text")
     add("--gold", action=Once, metavar="FILE", help="score the links against these: i-j, or ipj")
     add("--one-based", action="store_true", help="the gold links count words from 1")
     add("--layer", type=int, metavar="N", help="the decoder layer, from 0 (default: the last)")
     add("--head", type=int, metavar="N", help="one head, from 0 (default: their mean)")
+    add("--grid", action="store_true", help="a picture of every head")
+    add("--links", action=Once, metavar="FILE", help="score these i-j links, not the model's")
     add_model_options(parser, length_penalty=False)
 
 
 def run(options: argparse.Namespace) -> None:
-    if (options.text is None) == (options.input is None) or (options.input and options.target):
+    suffix = Path(options.output or "").suffix.lower()
+    _check(options, suffix)
+    inputs = list(filter(None, [options.input, options.gold, options.links]))
+    require_writable(options.output, inputs)
+    if options.gold:
+        scores = _score(options, page=suffix in PAGES)
+        with output(None if suffix in PAGES else options.output) as stream:
+            print(scores, file=stream)
+    elif suffix in PICTURES | PAGES:
+        from translator.alignment.saving import save
+
+        save(_align(options), Path(options.output), options.layer, options.head, options.grid)
+    else:
+        with output(options.output) as stream:
+            colour = stream.isatty() and not os.environ.get("NO_COLOR")
+            for number, alignment in enumerate(_align(options)):
+                if options.format == "pharaoh" and not number:  # that format has no room for it
+                    print(f"Links are from the {alignment.links_from}.", file=sys.stderr)
+                print(_render(alignment, options, colour), file=stream, flush=True)
+
+
+def _check(options: argparse.Namespace, suffix: str) -> None:
+    if options.links and not options.gold:
+        raise TranslatorError("--links are scored against --gold. Give that too.")
+    if options.links and (options.text or options.input or suffix in PAGES):
+        raise TranslatorError("--links takes only --gold: there is nothing to align or to draw.")
+    both = (options.text is None) == (options.input is None)
+    if not options.links and (both or (options.input and options.target)):
         raise TranslatorError("Give either TEXT, with or without --target, or -i FILE.")
     if any(text is not None and not text.strip() for text in (options.text, options.target)):
         raise TranslatorError("There are no words to align.")
-    suffix = Path(options.output or "").suffix.lower()
     if options.gold and (suffix in PICTURES or options.format == "pharaoh"):
-        raise TranslatorError("--gold prints scores, as text or json, and no links or picture.")
-    translator = load_translator(options)
-    alignments: Iterable[Alignment]
-    if options.text is not None:
-        alignments = [translator.align(options.text, options.target, beam=options.beam)]
-    else:
-        blocks = input_blocks(options.input, options.encoding)
-        aligned = process(blocks, lambda lines: translator.align(*_sides(lines)), aligning=True)
-        alignments = (alignment for block in aligned for alignment in block)
+        raise TranslatorError("--gold prints scores, and draws its links only on an .html page.")
+    if options.grid and suffix not in PICTURES:
+        raise TranslatorError("--grid is a picture. Add -o FILE.png or -o FILE.svg.")
 
-    if options.gold:
-        with output(options.output, filter(None, [options.input, options.gold])) as stream:
-            print(_score(alignments, options), file=stream)
+
+def _align(options: argparse.Namespace) -> Iterator["Alignment"]:
+    translator = load_translator(options)
+    if options.text is not None:
+        yield translator.align(options.text, options.target, beam=options.beam)
         return
-    if suffix in PICTURES:
-        pairs = (alignment for alignment in alignments if alignment.source)
-        first, second = next(pairs, None), next(pairs, None)
-        if first is None:
-            raise TranslatorError(f"{options.input} is empty.")
-        if second is not None:
-            raise TranslatorError("A picture shows one pair. Give one, or choose a --format.")
-        first.save(options.output, options.layer, options.head)
-        return
-    with output(options.output, filter(None, [options.input])) as stream:
-        for alignment in alignments:
-            print(_render(alignment, options), file=stream, flush=True)
+    blocks = input_blocks(options.input, options.encoding)
+    for block in process(blocks, lambda lines: translator.align(*_sides(lines)), aligning=True):
+        yield from block
 
 
 def _sides(lines: list[str]) -> tuple[list[str], list[str]]:
@@ -83,35 +101,46 @@ def _sides(lines: list[str]) -> tuple[list[str], list[str]]:
     return [source for source, _ in sides], [target for _, target in sides]
 
 
-def _score(alignments: Iterable["Alignment"], options: argparse.Namespace) -> str:
-    from translator.alignment.gold import parse_gold, score_links
+def _score(options: argparse.Namespace, page: bool) -> str:
+    from translator.alignment.gold import GoldFile, parse_links
+    from translator.alignment.saving import save
 
-    golds = parse_gold(read_lines(options.gold, options.encoding), options.one_based)
-    found = [(a.links, len(a.source), len(a.target)) for a in alignments]
-    if len(golds) != len(found):
-        raise TranslatorError(f"{options.gold} has {len(golds)} lines for {len(found)} pairs.")
-    for line, ((_, *words), gold) in enumerate(zip(found, golds, strict=True), start=1):
-        if not gold.fits(*words):
-            remedy = "Leave out" if options.one_based else "If it counts from 1, give"
-            raise LineError(
-                line, f"{options.gold} links a word that is not there. {remedy} --one-based."
-            )
-    scores = score_links(zip((links for links, *_ in found), golds, strict=True))
+    gold = GoldFile(options.gold, read_lines(options.gold, options.encoding), options.one_based)
+    if options.links:
+        given = parse_links(options.links, read_lines(options.links, options.encoding))
+        found, origin = [each.possible for each in given], options.links
+    else:
+        found = []
+
+        def noted(alignments: Iterable["Alignment"]) -> Iterator["Alignment"]:
+            nonlocal origin
+            for alignment in gold.checked(alignments):
+                found.append(set(alignment.links))
+                origin = alignment.links_from
+                yield alignment
+
+        alignments = noted(_align(options))
+        if page:
+            save(alignments, Path(options.output), options.layer, options.head, golds=gold.pairs)
+        for _ in alignments:
+            pass
+    scores = gold.score(found)
     if options.format == "json":
-        return json_line(vars(scores))
-    return f"precision {scores.precision:.2f}  recall {scores.recall:.2f}  AER {scores.aer:.2f}"
+        return json_line(vars(scores) | {"links_from": origin})
+    figures = f"precision {scores.precision:.2f}  recall {scores.recall:.2f}  AER {scores.aer:.2f}"
+    return f"{figures}  (links from {'' if options.links else 'the '}{origin})"
 
 
-def _render(alignment: "Alignment", options: argparse.Namespace) -> str:
+def _render(alignment: "Alignment", options: argparse.Namespace, colour: bool) -> str:
     from translator.alignment.terminal import heat_map
 
-    source, target, links = alignment.source, alignment.target, alignment.links
     if options.format == "pharaoh":
-        return " ".join(f"{i}-{j}" for i, j in links)
-    weights = alignment.attention(options.layer, options.head)
+        return " ".join(f"{i}-{j}" for i, j in alignment.links)
     if options.format == "json":
-        attention = weights.astype(float).round(7).tolist()
-        return json_line(
-            {"source": source, "target": target, "links": links, "attention": attention}
-        )
-    return heat_map(source, target, weights, links, shutil.get_terminal_size().columns)
+        weights = alignment.attention(options.layer, options.head)
+        record = {
+            key: getattr(alignment, key) for key in ("source", "target", "links", "links_from")
+        }
+        return json_line(record | {"attention": weights.astype(float).round(7).tolist()})
+    width = shutil.get_terminal_size().columns
+    return heat_map(alignment, width, options.layer, options.head, colour)

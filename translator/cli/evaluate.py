@@ -1,20 +1,34 @@
-"""Score a model, or files of translations, with sacreBLEU's BLEU and chrF."""
+"""Score and compare models, or files of translations, with sacreBLEU."""
 
 import argparse
-from typing import Any
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
 
-from translator.cli.options import Once, add_encoding, add_model_options, load_translator
-from translator.cli.streams import json_line, output, process
+from translator.cli.options import Once, add_encoding, add_model_options, load_translator, positive
+from translator.cli.streams import json_line, output, process, require_writable
 from translator.errors import TranslatorError
+from translator.extras import needs_extra
 from translator.text.lines import read_lines
+
+if TYPE_CHECKING:
+    from translator.evaluation.scores import Scores
 
 EXAMPLE = "translator evaluate --source test.en --reference test.fr"
 
+Named = tuple[str, list[str]]  # lines, and where they are from
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
+    add = parser.add_argument_group("the test set").add_argument
     add("--source", action=Once, metavar="FILE", help="what the model translates")
-    add("--reference", metavar="FILE", action="append", required=True, help="may be repeated")
+    add("--reference", metavar="FILE", action="append", default=[], help="may be repeated")
+    add("--test-set", action=Once, metavar="NAME", help="one of sacreBLEU's, such as wmt14")
+    add("--dataset", action=Once, metavar="NAME", help="a corpus, as `train` takes it")
+    add("--config", metavar="NAME", help="that corpus's config on the Hub, such as en-fr")
+    add("--split", metavar="NAME", help="that corpus's split (default: test, or a file's all)")
+    add("--columns", nargs=2, metavar="NAME", help="its source's and its target's")
+    add("--languages", metavar="en-fr", help="default: the model's")
+    add = parser.add_argument
     add(
         "--hypothesis",
         metavar="FILE",
@@ -25,62 +39,129 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="FILE", help="keeps the model's translations")
     add_encoding(parser)
     add("--format", choices=["text", "json"], default="text")
-    add_model_options(parser)
+    add("--ter", action="store_true", help="add TER, which is slow")
+    add("--by-length", action="store_true", help="add the scores by sentence length")
+    add("--worst", type=positive, metavar="N", help="show the N worst lines")
+    add_model_options(parser, several=True)
 
 
 def run(options: argparse.Namespace) -> None:
-    from translator.evaluation.scores import score
+    from translator.evaluation.report import report
+    from translator.evaluation.scores import RESAMPLES, SEED, compare
 
-    with_model = bool(options.model or options.output or not options.hypothesis)
-    if with_model and not options.source:
-        raise TranslatorError("Give --source for a model to translate, or only --hypothesis files.")
-    files = _read_files(options)
-    references = [files[path] for path in options.reference]
-    systems = [({"name": path}, files[path]) for path in options.hypothesis]
-    if with_model:
-        systems.insert(0, _translate(options, files[options.source]))
-    rows: list[dict[str, Any]] = []
-    for description, translations in systems:
-        scores = score(translations, *references)
-        rows.append(description | {"bleu": scores.bleu, "chrf": scores.chrf})
+    models = options.model or [None] * bool(options.output or not options.hypothesis)
+    if options.output and len(models) > 1:
+        raise TranslatorError("-o keeps one model's translations. Give one -m.")
+    inputs = [*options.reference, *options.hypothesis, options.source, options.dataset]
+    require_writable(options.output, filter(None, inputs))
+    languages = _languages(options, models)
+    source, references = _test_set(options, languages, needs_source=bool(models))
+    files = [(path, list(read_lines(path, options.encoding))) for path in options.hypothesis]
+    _require_same_length([*references, *filter(None, [source]), *files])
+    sources, expected = source[1] if source else [], [lines for _, lines in references]
+
+    systems = [_translate(options, model, sources) for model in models]
+    systems += [({"name": path}, lines) for path, lines in files]
+    scores = compare([lines for _, lines in systems], expected, options.ter, languages[1])
+    records = [
+        description | _record(found, options, sources, expected[0], lines)
+        for (description, lines), found in zip(systems, scores, strict=True)
+    ]
+    signatures, bootstrap = scores[0].signatures, {"resamples": RESAMPLES, "seed": SEED}
     if options.format == "json":
-        print(json_line({"systems": rows, "signatures": scores.signatures}))
+        print(json_line({"systems": records, "signatures": signatures, "bootstrap": bootstrap}))
     else:
-        print(_table(rows, scores.signatures))
+        print(report(records, signatures, bootstrap))
 
 
-def _read_files(options: argparse.Namespace) -> dict[str, list[str]]:
-    paths = [*options.reference, *filter(None, [options.source]), *options.hypothesis]
-    files = {path: list(read_lines(path, options.encoding)) for path in paths}
-    count = len(files[paths[0]])
-    for path, lines in files.items():
+def _languages(options: argparse.Namespace, models: list[str | None]) -> tuple[str, str]:
+    from translator.locating import locate
+
+    folders = [locate(model) for model in models]  # refuses a wrong one before any work
+    if not options.languages:
+        return folders[0].languages if folders else ("en", "fr")
+    source, _, target = options.languages.partition("-")
+    if not source or not target:
+        raise TranslatorError(f"--languages takes a pair such as en-fr, not {options.languages}.")
+    return source, target
+
+
+def _test_set(
+    options: argparse.Namespace, languages: tuple[str, str], needs_source: bool
+) -> tuple[Named | None, list[Named]]:
+    """The source, if there is one, and the references."""
+    ways = [options.source or options.reference, options.test_set, options.dataset]
+    if sum(map(bool, ways)) != 1 or (options.source and not options.reference):
+        raise TranslatorError(
+            "Give one test set: --source with --reference, --test-set or --dataset."
+        )
+    if not options.dataset and (options.config or options.split or options.columns):
+        raise TranslatorError("--config, --split and --columns need --dataset.")
+    if options.dataset:
+        with needs_extra("train", "--dataset"):
+            from translator.training.data.corpus import read_test_pairs
+
+        where = options.dataset, options.config, options.split, options.columns
+        pairs = read_test_pairs(*where, languages, options.encoding)
+        sides = [(options.dataset, [pair[side] for pair in pairs]) for side in (0, 1)]
+        return sides[0], sides[1:]
+    source, references, encoding = options.source, options.reference, options.encoding
+    if options.test_set:
+        from translator.evaluation.named_sets import sacrebleu_files
+
+        (source, *references), encoding = sacrebleu_files(options.test_set, languages), "utf-8"
+    if needs_source and not source:
+        raise TranslatorError("Give --source for a model to translate, or only --hypothesis files.")
+
+    def read(path: str) -> Named:
+        return path, list(read_lines(path, encoding))
+
+    return read(source) if source else None, list(map(read, references))
+
+
+def _require_same_length(texts: list[Named]) -> None:
+    first, count = texts[0][0], len(texts[0][1])
+    for name, lines in texts:
         if not lines:
-            raise TranslatorError(f"{path} is empty.")
+            raise TranslatorError(f"{name} is empty.")
         if len(lines) != count:
             raise TranslatorError(
-                f"{path} has {len(lines)} lines but {paths[0]} has {count}. "
+                f"{name} has {len(lines)} lines but {first} has {count}. "
                 "They must match line for line."
             )
-    return files
 
 
-def _translate(options: argparse.Namespace, sources: list[str]) -> tuple[dict[str, Any], list[str]]:
-    translator = load_translator(options)
+def _translate(
+    options: argparse.Namespace, model: str | None, sources: list[str]
+) -> tuple[dict[str, Any], list[str]]:
+    translator = load_translator(argparse.Namespace(**vars(options) | {"model": model}))
     search = {"beam": options.beam, "length_penalty": options.length_penalty}
     translations = []
-    with output(
-        options.output, [options.source, *options.reference, *options.hypothesis]
-    ) as stream:
+    with output(options.output) as stream:
         for block in process([sources], lambda lines: translator.translate(lines, **search)):
             translations += [translation.text for translation in block]
         if options.output:
             print(*translations, sep="\n", file=stream)
-    description = {"name": options.model or "bundled", "hash": translator.folder.hash}
+    description = {"name": model or "bundled", "hash": translator.folder.hash}
     return description | search | {"raw": options.raw, "runtime": translator.runtime}, translations
 
 
-def _table(rows: list[dict[str, Any]], signatures: dict[str, str]) -> str:
-    width = max(len("system"), *(len(row["name"]) for row in rows))
-    lines = [f"{'system':{width}}    BLEU    chrF"]
-    lines += [f"{row['name']:{width}}{row['bleu']:8.2f}{row['chrf']:8.2f}" for row in rows]
-    return "\n".join([*lines, "", f"BLEU {signatures['bleu']}", f"chrF {signatures['chrf']}"])
+def _record(
+    scores: "Scores",
+    options: argparse.Namespace,
+    sources: list[str],
+    reference: list[str],
+    translations: list[str],
+) -> dict[str, Any]:
+    from translator.evaluation.failures import by_length, worst
+
+    record: dict[str, Any] = {metric: getattr(scores, metric) for metric in scores.signatures}
+    record["intervals"] = {metric: each._asdict() for metric, each in scores.intervals.items()}
+    if scores.p_values:
+        record["p_values"] = scores.p_values
+    if options.by_length:
+        record["by_length"] = list(map(asdict, by_length(scores, reference)))
+    if options.worst:
+        failures = worst(scores, options.worst, sources, reference, translations)
+        record["worst"] = list(map(asdict, failures))
+    return record

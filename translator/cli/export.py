@@ -1,4 +1,4 @@
-"""Turn a training checkpoint, or the average of several, into a model folder."""
+"""Turn a checkpoint, the average of several, or a pretrained model into a model folder."""
 
 import argparse
 from pathlib import Path
@@ -10,23 +10,30 @@ EXAMPLE = "translator export runs/mine/checkpoints/best.ckpt -o my-model"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "sources", nargs="+", type=Path, metavar="SOURCE", help="checkpoints, or one model folder"
-    )
-    parser.add_argument("-o", "--output", required=True, type=Path, metavar="FOLDER")
+    add = parser.add_argument
+    add("sources", nargs="+", metavar="SOURCE", help="checkpoints, or one folder or Hub id")
+    add("-o", "--output", required=True, type=Path, metavar="FOLDER")
+    add("--target-language", metavar="CODE", help="of a pretrained model that has several")
 
 
 def run(options: argparse.Namespace) -> None:
     with needs_extra("train", "Exporting"):
         from translator.conversion.checkpoint import average_checkpoints
-        from translator.conversion.trained import load_folder, save_folder
-        from translator.folder import ModelFolder
+        from translator.conversion.pretrained.importing import import_pretrained
+        from translator.conversion.trained import load_folder, require_new_folder, save_folder
+        from translator.locating import locate, pretrained_source
 
     first, *others = options.sources
-    if (first / "checkpoints").is_dir():
-        raise TranslatorError(f"{first} is a training run. Name a file in {first / 'checkpoints'}.")
-    if first.is_dir() and not others:
-        save_folder(load_folder(ModelFolder(first)), options.output)
+    require_new_folder(options.output)
+    if (checkpoints := Path(first, "checkpoints")).is_dir():
+        raise TranslatorError(f"{first} is a training run. Name a file in {checkpoints}.")
+    if not others and (source := pretrained_source(first)):
+        trained = import_pretrained(source, options.target_language)
+    elif options.target_language:
+        raise TranslatorError("--target-language is only for a pretrained model.")
+    elif not others and Path(first).suffix != ".ckpt" and not Path(first).is_file():
+        trained = load_folder(locate(first))
     else:
-        save_folder(average_checkpoints(options.sources), options.output)
+        trained = average_checkpoints(list(map(Path, options.sources)))
+    save_folder(trained, options.output)
     print(options.output)

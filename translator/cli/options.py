@@ -28,9 +28,17 @@ def add_encoding(parser: argparse.ArgumentParser, default: str | None = "utf-8")
     parser.add_argument("--encoding", default=default, help="of input files (default: utf-8)")
 
 
-def add_model_options(parser: argparse.ArgumentParser, length_penalty: bool = True) -> None:
+def add_model_options(
+    parser: argparse.ArgumentParser, length_penalty: bool = True, several: bool = False
+) -> None:
     add = parser.add_argument_group("model and search").add_argument
-    add("-m", "--model", metavar="FOLDER", help="default: the bundled model")
+    add(
+        "-m",
+        "--model",
+        metavar="MODEL",
+        action="append" if several else "store",
+        help="a folder or a Hub id (default: the bundled model)" + "; may be repeated" * several,
+    )
     add(
         "--beam",
         type=positive,

@@ -16,6 +16,8 @@ from translator.text.lines import decode_blocks, read_blocks
 
 Result = TypeVar("Result")
 
+_STANDARD_OUTPUT = ("-", "/dev/stdout")
+
 
 def input_blocks(path: str | None, encoding: str) -> Iterator[list[str]]:
     """The lines of a file, of standard input or of a prompt, as they become available."""
@@ -62,21 +64,27 @@ def process(
             print("\r\033[K", end="", file=sys.stderr, flush=True)
 
 
+def require_writable(path: str | None, inputs: Iterable[str] = ()) -> None:
+    """An output may be none of `inputs`."""
+    if path is None or path in _STANDARD_OUTPUT or not Path(path).exists():
+        return
+    if Path(path).is_dir():
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), path)
+    if not os.access(path, os.W_OK):  # renaming over it would not ask
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
+    if any(os.path.exists(other) and os.path.samefile(path, other) for other in inputs):
+        raise TranslatorError(f"-o would overwrite the input {path}. Choose another file.")
+
+
 @contextmanager
-def output(path: str | None, inputs: Iterable[str] = ()) -> Iterator[TextIO]:
-    """Standard output, or a file that appears only once it is whole. It may be none of `inputs`."""
-    if path is None or path in ("-", "/dev/stdout"):
+def output(path: str | None) -> Iterator[TextIO]:
+    """Standard output, or a file that appears only once it is whole."""
+    if path is None or path in _STANDARD_OUTPUT:
         yield sys.stdout
         return
     from translator.atomic import replacing
 
-    if Path(path).is_dir():
-        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), path)
-    if Path(path).exists():
-        if not os.access(path, os.W_OK):  # renaming over it would not ask
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
-        if any(os.path.exists(other) and os.path.samefile(path, other) for other in inputs):
-            raise TranslatorError(f"-o would overwrite the input {path}. Choose another file.")
+    require_writable(path)
     opener: Any = gzip.open if path.endswith(".gz") else open
     with (
         replacing(Path(path)) as draft,

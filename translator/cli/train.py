@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--config-name",
         metavar="NAME",
-        help="the recipe: smoke, tatoeba, finetune, multi30k or bundled "
+        help="the recipe: smoke, tatoeba, finetune, alignment, multi30k or bundled "
         "(default: tatoeba, or finetune with init_from)",
     )
     add("--config-dir", metavar="DIR", help="a folder with recipes of your own")

@@ -72,7 +72,6 @@ def _record(translation: "Translation") -> dict[str, Any]:
             for other in translation.alternatives
         ]
     if alignment := translation.alignment:
-        record.update(
-            source_words=alignment.source, target_words=alignment.target, links=alignment.links
-        )
+        record.update(source_words=alignment.source, target_words=alignment.target)
+        record.update(links=alignment.links, links_from=alignment.links_from)
     return record

@@ -48,7 +48,7 @@ def restore_model(checkpoint: dict[str, Any]) -> TrainedModel:
     model = Transformer(Architecture(**checkpoint["architecture"])).eval()
     weights = checkpoint["state_dict"]
     model.load_state_dict({name.removeprefix("model."): weights[name] for name in weights})
-    tokenizer = Tokenizer(checkpoint["tokenizer"].numpy().tobytes())
+    tokenizer = Tokenizer.load(checkpoint["tokenizer"].numpy().tobytes())
     saved = checkpoint["shortlist"]
     shortlist = None if saved is None else Shortlist.from_bytes(saved.numpy().tobytes())
     return TrainedModel(model, tokenizer, checkpoint["languages"], shortlist)

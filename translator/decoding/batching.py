@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from translator.decoding.runtime import Floats, Integers, Pieces, Scored
+from translator.decoding.runtime import Integers, Pieces
 from translator.text.tokenizer import PAD, START
 
 
@@ -18,18 +18,6 @@ def pad(sentences: Sequence[Pieces]) -> Integers:
 def pad_targets(targets: Sequence[Pieces]) -> Integers:
     """(B, 1 + T): the decoder reads all but the last column, and predicts all but the first."""
     return pad([[START, *pieces] for pieces in targets])
-
-
-def unpad_scores(
-    log_probabilities: Floats,  # (B, T)
-    cross_attention: Floats,  # (B, layers, H, T, S)
-    sources: Sequence[Pieces],
-    targets: Sequence[Pieces],
-) -> list[Scored]:
-    return [
-        Scored(log_probabilities[i, : len(t)], cross_attention[i, :, :, : len(t), : len(s)])
-        for i, (s, t) in enumerate(zip(sources, targets, strict=True))
-    ]
 
 
 def by_length(lengths: Sequence[int], max_sentences: int, max_pieces: int) -> Iterator[list[int]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from translator.decoding.batching import by_length
-from translator.decoding.runtime import Floats, Pieces, Runtime
+from translator.decoding.runtime import Pieces, Runtime, Scored
 from translator.decoding.search import Hypothesis, beam_search, greedy_search, length_limits
 
 Result = TypeVar("Result")
@@ -29,12 +29,17 @@ class Engine:
 
         return self._in_batches(search_batch, [len(source) * (beam + 2) for source in sources])
 
-    def cross_attention(self, sources: Sequence[Pieces], targets: Sequence[Pieces]) -> list[Floats]:
-        """(layers, H, T, S) for each pair."""
+    def inspect(
+        self,
+        sources: Sequence[Pieces],
+        targets: Sequence[Pieces],
+        read: Callable[[list[int], Scored], list[Result]],  # is given each batch, with its indices
+    ) -> list[Result]:
+        """Runs given pairs through the model, for its attention and its states."""
 
-        def attend(indices: list[int]) -> list[Floats]:
+        def attend(indices: list[int]) -> list[Result]:
             batch = [sources[i] for i in indices], [targets[i] for i in indices]
-            return [s.cross_attention for s in self.runtime.score(*batch, attention_only=True)]
+            return read(indices, self.runtime.score(*batch, attention_only=True))
 
         costs = [len(s) + len(t) for s, t in zip(sources, targets, strict=True)]
         return self._in_batches(attend, costs)

@@ -7,34 +7,41 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
-from translator.decoding.batching import pad, pad_targets, unpad_scores
+from translator.decoding.batching import pad, pad_targets
 from translator.decoding.onnx_decoder import OnnxDecoder
-from translator.decoding.runtime import NEVER_GENERATED, Integers, Pieces, Scored
-from translator.folder import GRAPH_WEIGHTS, ModelFolder
+from translator.decoding.runtime import Integers, Pieces, Scored
+from translator.folder import GRAPH_WEIGHTS, SHORTLIST, ModelFolder
 from translator.text.shortlist import Shortlist
-from translator.text.tokenizer import PAD
+from translator.text.tokenizer import NEVER_GENERATED, PAD
 
 _BIAS = np.array([-np.inf, 0], np.float32)
+_NO_PIECES = np.array([PAD])  # the least shortlist that the graphs take
 
 
 class OnnxRuntime:
     name = "onnx"
-    batch_pieces = 1_600  # more would fall out of the processor's cache
 
     def __init__(self, folder: ModelFolder, threads: int, shortlist: Shortlist | None) -> None:
         self.workers = threads  # a batch for each core beats all cores on one batch
         self.folder, self.shortlist = folder, shortlist
         self.shape = folder.architecture
+        # A small model's batch should stay in the processor's cache. A large model's weights
+        # cannot, and each step should do as much as it can with them.
+        self.batch_pieces = 1_600 if self.shape.width <= 256 else 6_400
         weights = folder.read(GRAPH_WEIGHTS)
-        self.encoder = _open_graph(folder.read("encode.onnx"), weights)
+        self.encoder = open_graph(folder.read("encode.onnx"), weights)
         self.encoded_names = [output.name for output in self.encoder.get_outputs()]
-        self.stepper = _open_graph(folder.read("step.onnx"), weights)
+        self.stepper = open_graph(folder.read("step.onnx"), weights)
 
     @cached_property
     def scorer(self) -> onnxruntime.InferenceSession:
-        return _open_graph(self.folder.read("score.onnx"), self.folder.read(GRAPH_WEIGHTS))
+        return open_graph(self.folder.read("score.onnx"), self.folder.read(GRAPH_WEIGHTS))
 
     def encode(self, sources: Sequence[Pieces]) -> OnnxDecoder:
+        if SHORTLIST not in self.folder.files:  # the step graph has the whole projection
+            inputs = self._encode(sources, _NO_PIECES)
+            union = np.delete(np.arange(self.shape.vocabulary_size), NEVER_GENERATED)
+            return OnnxDecoder(self.stepper, _taken_by(self.stepper, inputs), union, self.shape)
         allowed = np.full((len(sources), self.shape.vocabulary_size), self.shortlist is None)
         if self.shortlist is not None:
             for row, source in zip(allowed, sources, strict=True):
@@ -44,39 +51,40 @@ class OnnxRuntime:
         union = np.flatnonzero(allowed.any(axis=0))
         inputs = self._encode(sources, union)
         inputs["shortlist_bias"] = _BIAS.take(allowed.take(union, axis=1)[:, None])
-        return OnnxDecoder(self.stepper, inputs, union, self.shape)
+        return OnnxDecoder(self.stepper, _taken_by(self.stepper, inputs), union, self.shape)
 
     def score(
         self, sources: Sequence[Pieces], targets: Sequence[Pieces], attention_only: bool = False
-    ) -> list[Scored]:
+    ) -> Scored:
         target = pad_targets(targets)
-        inputs = self._encode(
-            sources, np.arange(1 if attention_only else self.shape.vocabulary_size)
-        )
-        inputs["pieces"], inputs["labels"] = (
-            target[:, :-1],
-            target[:, 1:, None] * (not attention_only),
-        )
+        pieces = _NO_PIECES if attention_only else np.arange(self.shape.vocabulary_size)
+        inputs = self._encode(sources, pieces)
+        inputs["pieces"] = target[:, :-1]
+        inputs["labels"] = target[:, 1:, None] * (not attention_only)
         inputs["visible"] = np.tri(target.shape[1] - 1, dtype=bool)[None]
-        log_probabilities, *layers = self.scorer.run(None, inputs)
-        return unpad_scores(log_probabilities[..., 0], np.stack(layers, axis=1), sources, targets)
+        chosen, source, target, *layers = self.scorer.run(None, _taken_by(self.scorer, inputs))
+        return Scored(chosen[..., 0], source, target, np.stack(layers, axis=1))
 
     def _encode(self, sources: Sequence[Pieces], pieces: Integers) -> dict[str, Any]:
+        """The encoder's inputs and outputs."""
         source = pad(sources)
-        results = self.encoder.run(
-            None, {"source": source, "source_mask": source != PAD, "shortlist": pieces}
-        )
-        return dict(zip(self.encoded_names, results, strict=True))
+        inputs = {"source": source, "source_mask": source != PAD, "shortlist": pieces}
+        return inputs | dict(zip(self.encoded_names, self.encoder.run(None, inputs), strict=True))
 
 
-def _open_graph(graph: bytes, weights: bytes) -> onnxruntime.InferenceSession:
+def _taken_by(session: onnxruntime.InferenceSession, arrays: dict[str, Any]) -> dict[str, Any]:
+    return {name: arrays[name] for name in (i.name for i in session.get_inputs()) if name in arrays}
+
+
+def open_graph(graph: bytes, weights: bytes | None = None) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
     options.enable_mem_pattern = False  # it would keep a plan for every shape that it sees
     options.enable_cpu_mem_arena = False  # malloc is faster here, and gives memory back
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.add_external_initializers_from_files_in_memory(
-        [GRAPH_WEIGHTS], [weights], [len(weights)]
-    )
+    if weights is not None:
+        options.add_external_initializers_from_files_in_memory(
+            [GRAPH_WEIGHTS], [weights], [len(weights)]
+        )
     return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])

@@ -7,22 +7,20 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from translator.text.tokenizer import PAD, START, UNKNOWN
-
 Pieces = Sequence[int]
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float32]
 Booleans = NDArray[np.bool_]
 
-NEVER_GENERATED = [PAD, UNKNOWN, START]
-
 
 @dataclass(frozen=True)
 class Scored:
-    """What the model makes of one given source and target."""
+    """What the model makes of a batch of given sources and targets, with its padding."""
 
-    log_probabilities: Floats  # (T,)
-    cross_attention: Floats  # (layers, H, T, S), at the step that predicts each target piece
+    log_probabilities: Floats  # (B, T)
+    source_states: Floats  # (B, S, 2·D): the encoder's output, and its input
+    target_states: Floats  # (B, T, 2·D): the decoder's, at the step that predicts each piece
+    cross_attention: Floats  # (B, layers, H, T, S), at that step too
 
 
 class Decoder(Protocol):
@@ -53,5 +51,5 @@ class Runtime(Protocol):
 
     def score(
         self, sources: Sequence[Pieces], targets: Sequence[Pieces], attention_only: bool = False
-    ) -> list[Scored]:
+    ) -> Scored:
         """`attention_only` skips the costly output projection, and gives log-probabilities of 0."""

@@ -3,18 +3,17 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from translator.conversion.trained import load_folder
-from translator.decoding.batching import pad, pad_targets, unpad_scores
-from translator.decoding.runtime import NEVER_GENERATED, Booleans, Floats, Integers, Pieces, Scored
+from translator.decoding.batching import pad, pad_targets
+from translator.decoding.runtime import Booleans, Floats, Integers, Pieces, Scored
 from translator.errors import TranslatorError
 from translator.folder import ModelFolder
-from translator.model.attention import KeysValues
+from translator.model.attention import KeysValues, causal_mask
 from translator.model.transformer import Memory, Transformer
-from translator.text.tokenizer import PAD
+from translator.text.tokenizer import NEVER_GENERATED, PAD
 
 
 @contextmanager
@@ -56,16 +55,24 @@ class TorchRuntime:
     @explained_memory_errors("--batch-size")
     def score(
         self, sources: Sequence[Pieces], targets: Sequence[Pieces], attention_only: bool = False
-    ) -> list[Scored]:
+    ) -> Scored:
         source = _tensor(pad(sources), self.model)
         target = _tensor(pad_targets(targets), self.model)
-        decoded = self.model(source, source != PAD, target[:, :-1])
-        log_probabilities = np.zeros(decoded.states.shape[:2], np.float32)
+        model, read = self.model, target[:, :-1]
+        memory = model.encode(source, source != PAD)
+        decoded = model.decode(read, causal_mask(read.shape[1], read.device), memory)
+        log_probabilities = torch.zeros(read.shape)
         if not attention_only:
-            everything = self.model.logits(decoded.states).float().log_softmax(dim=-1)
-            log_probabilities = everything.gather(2, target[:, 1:, None])[..., 0].cpu().numpy()
-        attention = torch.stack(decoded.cross_attention, dim=1).cpu().numpy()
-        return unpad_scores(log_probabilities, attention, sources, targets)
+            everything = model.logits(decoded.states).float().log_softmax(dim=-1)
+            log_probabilities = everything.gather(2, target[:, 1:, None])[..., 0]
+        assert memory.states is not None
+        results = [
+            log_probabilities,
+            torch.cat([memory.states, model.embedding(source)], dim=2),
+            torch.cat([decoded.states, model.embedding(read)], dim=2),
+            torch.stack(decoded.cross_attention, dim=1),
+        ]
+        return Scored(*(result.float().cpu().numpy() for result in results))
 
 
 class TorchDecoder:

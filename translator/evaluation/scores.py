@@ -1,48 +1,101 @@
-"""BLEU and chrF on detokenised text, with the signatures that say how to get them again."""
+"""sacreBLEU's scores on detokenised text, with intervals and tests from its bootstrap."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from sacrebleu import BLEU, CHRF
+import numpy as np
+from numpy.typing import NDArray
+from sacrebleu import BLEU, CHRF, TER
 from sacrebleu.metrics.base import Metric
+from sacrebleu.significance import _compute_p_value, estimate_ci
 
 from translator.errors import TranslatorError
 
 BLOCK_LINES = 500
+RESAMPLES, SEED = 1000, 12345  # sacreBLEU's own
+
+Lines = Sequence[str]
+
+
+class Interval(NamedTuple):
+    """With 95% confidence, the score lies within `margin` of `mean`."""
+
+    mean: float
+    margin: float
 
 
 @dataclass(frozen=True)
 class Scores:
     bleu: float
     chrf: float
+    ter: float | None
+    # All by the metric's name. The p-values are for the difference from the first system.
+    intervals: dict[str, Interval]
+    p_values: dict[str, float]
     signatures: dict[str, str]
+    tallies: dict[str, "Tally"] = field(repr=False, compare=False)
 
 
-def score(translations: Sequence[str], *references: Sequence[str]) -> Scores:
-    """Each reference is a whole list of lines, as long as `translations`."""
-    if not references or not translations:
-        raise TranslatorError("There is nothing to score: it takes translations and references.")
-    for reference in references:
-        if len(reference) != len(translations):
-            raise TranslatorError(
-                f"There are {len(translations)} translations but {len(reference)} references."
-            )
-    bleu, chrf = BLEU(), CHRF()
-    return Scores(
-        _corpus_score(bleu, translations, references),
-        _corpus_score(chrf, translations, references),
-        {"bleu": str(bleu.get_signature()), "chrf": str(chrf.get_signature())},
-    )
+class Tally:
+    """One metric's counts for each line, from which the score of any choice of lines follows.
 
+    `metric.corpus_score` does the same, but holds 40 kB of n-grams a line, and its bootstrap a
+    thousand copies of the counts.
+    """
 
-def _corpus_score(
-    metric: Metric, translations: Sequence[str], references: Sequence[Sequence[str]]
-) -> float:
-    """The two halves of `metric.corpus_score`, which whole would hold 40 kB of n-grams a line."""
-    statistics = []
-    for start in range(0, len(translations), BLOCK_LINES):
-        block = slice(start, start + BLOCK_LINES)
-        statistics += metric._extract_corpus_statistics(
-            translations[block], [reference[block] for reference in references]
+    def __init__(self, metric: Metric, translations: Lines, references: Sequence[Lines]) -> None:
+        self.metric = metric
+        blocks = [slice(i, i + BLOCK_LINES) for i in range(0, len(translations), BLOCK_LINES)]
+        count = metric._extract_corpus_statistics
+        self.counts: NDArray[np.float64] = np.concatenate(
+            [np.array(count(translations[b], [r[b] for r in references]), float) for b in blocks]
         )
-    return float(metric._aggregate_and_compute(statistics).score)
+
+    def score(self, lines: Sequence[int] | slice = slice(None)) -> float:
+        return self._score_of(self.counts[lines].sum(axis=0).tolist())
+
+    def resampled(self) -> NDArray[np.float64]:
+        """The scores of sets drawn from these lines: the same sets for every system."""
+        random, size = np.random.default_rng(SEED), len(self.counts)
+        draws = (np.bincount(random.choice(size, size), minlength=size) for _ in range(RESAMPLES))
+        return np.array(
+            [self._score_of(list((times @ self.counts).astype(np.float32))) for times in draws]
+        )
+
+    def _score_of(self, totals: list[float]) -> float:
+        return float(self.metric._compute_score_from_stats(totals).score)
+
+
+def compare(
+    systems: Sequence[Lines], references: Sequence[Lines], ter: bool = False, language: str = ""
+) -> list[Scores]:
+    """Each system and each reference is a whole list of lines, in `language`."""
+    if not references or not all(systems):
+        raise TranslatorError("There is nothing to score: it takes translations and references.")
+    for translations in systems:
+        for reference in references:
+            if len(reference) != len(translations):
+                raise TranslatorError(
+                    f"There are {len(translations)} translations but {len(reference)} references."
+                )
+    bleu = BLEU(force=True, tokenize="zh" if language == "zh" else None)
+    metrics = {"bleu": bleu, "chrf": CHRF()} | ({"ter": TER()} if ter else {})
+    results: list[Scores] = []
+    for translations in systems:
+        tallies = {name: Tally(m, translations, references) for name, m in metrics.items()}
+        scores = {name: tally.score() for name, tally in tallies.items()}
+        samples = {name: tally.resampled() for name, tally in tallies.items()}
+        p_values = {}
+        if not results:
+            baseline, baseline_samples = scores, samples
+        for name in metrics if results else ():
+            gaps = np.abs(samples[name] - baseline_samples[name])
+            real = abs(scores[name] - baseline[name])
+            # sacreBLEU would call two equal systems significantly different.
+            p_values[name] = _compute_p_value(gaps - gaps.mean(), real) if real else 1.0
+        intervals = {name: Interval(*map(float, estimate_ci(samples[name]))) for name in metrics}
+        signatures = {name: str(metric.get_signature()) for name, metric in metrics.items()}
+        figures = scores["bleu"], scores["chrf"], scores.get("ter")
+        results.append(Scores(*figures, intervals, p_values, signatures, tallies))
+    return results

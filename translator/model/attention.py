@@ -24,13 +24,13 @@ class KeysValues(NamedTuple):
 
 
 class MultiHeadAttention(nn.Module):
-    def __init__(self, width: int, heads: int) -> None:
+    def __init__(self, width: int, heads: int, biases: bool = False) -> None:
         super().__init__()
-        self.query = nn.Linear(width, width, bias=False)
-        self.key = nn.Linear(width, width, bias=False)
-        self.value = nn.Linear(width, width, bias=False)
+        self.query = nn.Linear(width, width, bias=biases)
+        self.key = nn.Linear(width, width, bias=biases)
+        self.value = nn.Linear(width, width, bias=biases)
         self.attend = ScaledDotProductAttention(heads)
-        self.output = nn.Linear(width, width, bias=False)
+        self.output = nn.Linear(width, width, bias=biases)
 
     def project(self, x: Tensor) -> KeysValues:
         """x (B, keys, D) is what will be attended to. Apart from `forward`, so it can be cached."""

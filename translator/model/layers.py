@@ -6,6 +6,8 @@ from translator.architecture import Architecture
 from translator.model.attention import KeysValues, MultiHeadAttention
 from translator.model.dropout import Dropout
 
+ACTIVATIONS = {"relu": nn.ReLU, "swish": nn.SiLU, "gelu": nn.GELU}
+
 
 class EncoderLayer(nn.Module):
     def __init__(self, shape: Architecture, dropout: float) -> None:
@@ -42,16 +44,24 @@ class DecoderLayer(nn.Module):
         return x, seen, weights
 
 
+def make_norm(shape: Architecture) -> nn.Module:
+    return nn.RMSNorm(shape.width, eps=1e-6) if shape.norm == "rms" else nn.LayerNorm(shape.width)
+
+
 class Sublayer(nn.Module):
-    """The frame around each block: x + dropout(block(norm(x)))."""
+    """The frame around each block: x + block(norm(x)), or in Marian's models norm(x + block(x))."""
 
     def __init__(self, shape: Architecture, dropout: float) -> None:
         super().__init__()
-        self.norm = nn.LayerNorm(shape.width)
+        self.norm, self.norm_first = make_norm(shape), shape.norm_first
         self.dropout = Dropout(dropout)
 
-    def residual(self, x: Tensor, update: Tensor) -> Tensor:
-        return x + self.dropout(update)
+    def enter(self, x: Tensor) -> Tensor:
+        return self.norm(x) if self.norm_first else x
+
+    def leave(self, x: Tensor, update: Tensor) -> Tensor:
+        x = x + self.dropout(update)
+        return x if self.norm_first else self.norm(x)
 
 
 class SelfAttention(Sublayer):
@@ -59,17 +69,17 @@ class SelfAttention(Sublayer):
 
     def __init__(self, shape: Architecture, dropout: float) -> None:
         super().__init__(shape, dropout)
-        self.attention = MultiHeadAttention(shape.width, shape.heads)
+        self.attention = MultiHeadAttention(shape.width, shape.heads, shape.biases)
 
     def forward(
         self, x: Tensor, bias: Tensor, cache: KeysValues | None = None
     ) -> tuple[Tensor, KeysValues]:
-        normed = self.norm(x)
-        seen = self.attention.project(normed)
+        entered = self.enter(x)
+        seen = self.attention.project(entered)
         if cache is not None:
             seen = cache.extend(seen)
-        update, _ = self.attention(normed, seen, bias)
-        return self.residual(x, update), seen
+        update, _ = self.attention(entered, seen, bias)
+        return self.leave(x, update), seen
 
 
 class CrossAttention(Sublayer):
@@ -77,20 +87,21 @@ class CrossAttention(Sublayer):
 
     def __init__(self, shape: Architecture, dropout: float) -> None:
         super().__init__(shape, dropout)
-        self.attention = MultiHeadAttention(shape.width, shape.heads)
+        self.attention = MultiHeadAttention(shape.width, shape.heads, shape.biases)
 
     def forward(self, x: Tensor, memory: KeysValues, bias: Tensor) -> tuple[Tensor, Tensor]:
-        update, weights = self.attention(self.norm(x), memory, bias)
-        return self.residual(x, update), weights
+        update, weights = self.attention(self.enter(x), memory, bias)
+        return self.leave(x, update), weights
 
 
 class FeedForward(Sublayer):
-    """The FFN: two linear maps with a ReLU between, applied to each position on its own."""
+    """The FFN: two linear maps with an activation between, applied to each position on its own."""
 
     def __init__(self, shape: Architecture, dropout: float) -> None:
         super().__init__(shape, dropout)
-        self.expand = nn.Linear(shape.width, shape.feed_forward_width, bias=False)
-        self.output = nn.Linear(shape.feed_forward_width, shape.width, bias=False)
+        self.expand = nn.Linear(shape.width, shape.feed_forward_width, bias=shape.biases)
+        self.activation = ACTIVATIONS[shape.activation]()
+        self.output = nn.Linear(shape.feed_forward_width, shape.width, bias=shape.biases)
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.residual(x, self.output(self.expand(self.norm(x)).relu()))
+        return self.leave(x, self.output(self.activation(self.expand(self.enter(x)))))

@@ -6,12 +6,14 @@ It keeps no state between calls. Whoever decodes step by step owns the cache.
 from collections.abc import Iterable
 from typing import NamedTuple, cast
 
+import torch
 from torch import Tensor, nn
 
 from translator.architecture import Architecture
 from translator.model.attention import KeysValues, attention_bias, causal_mask
 from translator.model.embedding import Embedding
-from translator.model.layers import DecoderLayer, EncoderLayer
+from translator.model.layers import DecoderLayer, EncoderLayer, make_norm
+from translator.model.positions import RelativePositions
 
 
 class Memory(NamedTuple):
@@ -19,6 +21,7 @@ class Memory(NamedTuple):
 
     projected: list[KeysValues]  # (B, S, D) for each decoder layer
     padding_bias: Tensor  # (B, 1, 1, S)
+    states: Tensor | None = None  # (B, S, D), before that projection: for the alignment head
 
 
 class Decoded(NamedTuple):
@@ -31,20 +34,29 @@ class Transformer(nn.Module):
     def __init__(self, shape: Architecture, dropout: float = 0.0) -> None:
         super().__init__()
         self.shape = shape
-        self.embedding = Embedding(shape.vocabulary_size, shape.width, dropout)
+        self.embedding = Embedding(shape, dropout)
         self.encoder = nn.ModuleList(
             EncoderLayer(shape, dropout) for _ in range(shape.encoder_layers)
         )
-        self.encoder_norm = nn.LayerNorm(shape.width)
+        self.encoder_norm = make_norm(shape) if shape.norm_first else nn.Identity()
         self.decoder = nn.ModuleList(
             DecoderLayer(shape, dropout) for _ in range(shape.decoder_layers)
         )
-        self.decoder_norm = nn.LayerNorm(shape.width)
+        self.decoder_norm = make_norm(shape) if shape.norm_first else nn.Identity()
+
+        # Only pretrained models have these.
+        relative = shape.positions == "relative"
+        self.encoder_positions = RelativePositions(shape.heads, causal=False) if relative else None
+        self.decoder_positions = RelativePositions(shape.heads, causal=True) if relative else None
+        self.logits_bias = (
+            nn.Parameter(torch.zeros(shape.vocabulary_size)) if shape.biases else None
+        )
+
         for name, weight in self.named_parameters():
             if name.endswith("output.weight"):
                 nn.init.zeros_(weight)  # every sublayer starts as the identity
-        # With tied embeddings, that model would predict its own input. Mixed signs hide the match.
-        nn.init.constant_(self.decoder_norm.weight[::2], -1.0)
+            if name == "decoder_norm.weight":  # or, being tied, the model would predict its input
+                nn.init.constant_(weight[::2], -1.0)
 
     def forward(self, source: Tensor, source_mask: Tensor, target: Tensor) -> Decoded:
         """All of target (B, T) in one pass. Its padding comes last, so causality hides it."""
@@ -53,15 +65,18 @@ class Transformer(nn.Module):
 
     def encode(self, source: Tensor, source_mask: Tensor) -> Memory:
         """source (B, S); source_mask (B, S) is false at padding."""
-        padding_bias = attention_bias(source_mask.unsqueeze(1))
+        visible = source_mask.unsqueeze(1)
+        bias = padding_bias = attention_bias(visible)
+        if self.encoder_positions:
+            bias = bias + self.encoder_positions(visible)
         x = self.embedding(source)
         for layer in self.encoder:
-            x = layer(x, padding_bias)
+            x = layer(x, bias)
         memory = self.encoder_norm(x)  # (B, S, D)
         # Projected here, once a sentence, so that no decoding step has to.
         layers = cast(Iterable[DecoderLayer], self.decoder)
         projected = [layer.cross_attention.attention.project(memory) for layer in layers]
-        return Memory(projected, padding_bias)
+        return Memory(projected, padding_bias, memory)
 
     def decode(
         self,
@@ -72,6 +87,8 @@ class Transformer(nn.Module):
         positions: Tensor | None = None,  # (T,), if they do not count from 0
     ) -> Decoded:
         causal_bias = attention_bias(visible)
+        if self.decoder_positions:
+            causal_bias = causal_bias + self.decoder_positions(visible)
         x = self.embedding(target, positions)
         new_cache, cross_attention = [], []
         for i, layer in enumerate(self.decoder):
@@ -88,4 +105,4 @@ class Transformer(nn.Module):
 
     def logits(self, states: Tensor) -> Tensor:
         """(..., D) → (..., V)"""
-        return nn.functional.linear(states, self.embedding.table)
+        return nn.functional.linear(states, self.embedding.table, self.logits_bias)

@@ -18,7 +18,7 @@ def is_title(sentence: str, tokenizer: Tokenizer) -> bool:
     if _LOWER_CASE_WORD.search(sentence):
         return False
     capitalised = [word for word in _WORD.findall(sentence) if word[0].isupper() and word[1:]]
-    common = sum(len(tokenizer.encode(word.lower())) == 2 for word in capitalised)  # one, and END
+    common = sum(len(tokenizer.split(word.lower())) == 1 for word in capitalised)
     return len(capitalised) > 1 and common >= max(2, len(capitalised) / 2)
 
 
@@ -28,7 +28,7 @@ def usual_case(word: str, tokenizer: Tokenizer) -> str:
         return word.capitalize()
 
     def rarity(spelling: str) -> tuple[int, int]:
-        pieces = tokenizer.encode(spelling)
+        pieces = tokenizer.split(spelling)
         return len(pieces), sum(pieces)
 
     return min(word.lower(), word.capitalize(), word, key=rarity)

@@ -27,8 +27,8 @@ class TextCodec:
         self.tokenizer, self.language, self.rules = tokenizer, language, rules
         self._finder = SpanFinder(tokenizer, rules.keep_other_scripts)
 
-    def read(self, text: str, line: int, whole: bool) -> Encoded:
-        """`whole` keeps the text as one sequence. `line` is for error messages."""
+    def read(self, text: str, line: int, whole: bool, target: bool = False) -> Encoded:
+        """`whole` keeps the text as one sequence, as a `target` is. `line` is for errors."""
         if len(text) > MAX_LINE_CHARACTERS:
             raise LineError(
                 line, f"it has {len(text):,} characters; the limit is {MAX_LINE_CHARACTERS:,}."
@@ -38,7 +38,7 @@ class TextCodec:
         except UnicodeEncodeError:
             raise LineError(line, "it is not valid Unicode. Check the text's encoding.") from None
         if whole:
-            return self._read_whole(text, line)
+            return self._read_whole(text, line, target)
         spans = self._finder.find(text)
         shown: dict[tuple[int, int], Sentence] = {}
 
@@ -63,10 +63,10 @@ class TextCodec:
             answers[i] = restore(sentence, answers[i], self.rules, attend)
         return Encoded(Passage(source.passage.gaps, answers), pieces)
 
-    def _read_whole(self, text: str, line: int) -> Encoded:
+    def _read_whole(self, text: str, line: int, target: bool) -> Encoded:
         if not text.strip():
             return Encoded(Passage([text], []), [])
-        pieces = self.tokenizer.encode(normalise(text))
+        pieces = self.tokenizer.encode(normalise(text), target)
         if len(pieces) > MAX_SEQUENCE_PIECES:
             raise LineError(
                 line,

@@ -1,4 +1,4 @@
-"""Puts text that the model did not write into its translation, guided by cross-attention."""
+"""Puts text that the model did not write into its translation, guided by word links."""
 
 import re
 from typing import NamedTuple
@@ -21,22 +21,22 @@ class Insert(NamedTuple):
 
 
 def place(
-    target: str, inserts: list[Insert], attention: NDArray[np.float32]
+    target: str, inserts: list[Insert], strengths: NDArray[np.float32]
 ) -> list[tuple[int, str]]:
     """Where in `target` each insert goes. They keep their order, so tags stay well nested.
 
-    attention is (target words, source words). Each insert takes the gap that best parts the
-    target words of its left from those of its right.
+    `strengths` of links is (target words, source words). Each insert takes the gap that best
+    parts the target words of its left from those of its right.
     """
     words = list(_WORD.finditer(target))
-    attention = attention**4  # it also glances at the next word, which says nothing of the link
-    attention /= attention.sum(axis=1, keepdims=True)
+    strengths = strengths**2  # weak ones say little
+    totals = strengths.sum(axis=1)
     placed, floor = [], 0
     for insert in inserts:
-        from_left = attention[:, : insert.words_before].sum(axis=1)
+        from_left = strengths[:, : insert.words_before].sum(axis=1)
         # When words change places, a pair of tags takes in too much rather than too little.
         enough = {Role.OPENING: 0.75, Role.NOUN: 0.5, Role.TRAILING: 0.25}[insert.role]
-        gap = int(np.argmax([0, *np.cumsum(from_left - enough)]))
+        gap = int(np.argmax([0, *np.cumsum(from_left - enough * totals)]))
         if insert.role is Role.OPENING:
             offset, text = words[min(gap, len(words) - 1)].start(), insert.text
         elif insert.role is Role.NOUN and gap == 0:

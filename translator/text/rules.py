@@ -34,10 +34,12 @@ class TextRules:
         return cls(latin, separators, elisions, "?!:;")
 
     def typeset(self, sentence: str) -> str:
+        if self.elisions:
+            sentence = sentence.replace("’", "'")  # a pretrained model writes both
         if self.elisions and "' " in sentence:  # a copied name brings its space along
             sentence = self._open_elision.sub(r"\1", sentence)
-        if self.space_before:
-            sentence = self._tight_punctuation.sub(NO_BREAK_SPACE + r"\g<0>", sentence)
+        if any(mark in sentence for mark in self.space_before):
+            sentence = self._tight_punctuation.sub(NO_BREAK_SPACE + r"\1", sentence)
         return sentence
 
     @cached_property
@@ -47,4 +49,4 @@ class TextRules:
     @cached_property
     def _tight_punctuation(self) -> re.Pattern[str]:
         marks = re.escape(self.space_before)
-        return re.compile(rf"[{marks}](?<=[^\s{marks}(].)[{marks}]*(?![^\s\"'])")
+        return re.compile(rf"(?<=[^\s{marks}(]) ?([{marks}]+)(?![^\s\"'])")

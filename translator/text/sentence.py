@@ -14,14 +14,15 @@ from translator.text.numbers import correct_numbers, find_numbers
 from translator.text.placement import Insert, place
 from translator.text.rules import NO_BREAK_SPACE, TextRules
 from translator.text.spans import Role, Span
-from translator.text.tokenizer import Tokenizer
+from translator.text.tokenizer import UNKNOWN, Tokenizer
 
-# A source and a target → the cross-attention between their words, (target, source).
+# A source and a target → the strength of the links between their words, (target, source).
 Attend = Callable[[str, str], NDArray[np.float32]]
 
 STAND_INS = "XZJBKQ"  # models copy a lone capital, and decline nothing around it
 _STAND_IN = re.compile(rf"(?<!\w)[{STAND_INS}](?!'?\w)")
 _GLUED_STAND_IN = re.compile(rf"(?<=[a-zà-ÿ])(?=[{STAND_INS}]\b)")
+_WORD = re.compile(r"""[^\s"'(.,;:!?)](?:\S*[^\s"'(.,;:!?)])?""")
 _BARE_DECIMAL = re.compile(r"(?<![^\s($-])\.(?=\d)")
 _PLAIN_DIGITS = str.maketrans("０１２３４５６７８９−", "0123456789-")
 _DIGIT = re.compile("[0-9]")
@@ -76,7 +77,19 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
         shown = casing.sentence_case(shown, tokenizer)
         for letter in nouns:
             shown = re.sub(rf"(?<![\w']){letter.lower()}(?!\w)", letter, shown)
-    return Sentence(shown, tokenizer.encode(shown), shouted, nouns, marks)
+    pieces = tokenizer.encode(shown)
+    if UNKNOWN in pieces:  # a pretrained vocabulary cannot spell everything
+        unused = unused_stand_ins(shown)
+        for word in reversed(list(_WORD.finditer(shown))):
+            if UNKNOWN in tokenizer.split(word[0]):
+                if not unused:
+                    return None
+                nouns[letter := unused.pop(0)] = _STAND_IN.sub(
+                    lambda m: nouns.pop(m[0], m[0]), word[0]
+                )
+                shown = shown[: word.start()] + letter + shown[word.end() :]
+        pieces = tokenizer.encode(shown)
+    return Sentence(shown, pieces, shouted, nouns, marks)
 
 
 def restore(sentence: Sentence, answer: str, rules: TextRules, attend: Attend) -> str:
@@ -106,8 +119,8 @@ def restore(sentence: Sentence, answer: str, rules: TextRules, attend: Attend) -
             inserts.append(Insert(len(before.split()), noun, Role.NOUN))
     if inserts:
         inserts.sort(key=lambda insert: insert.words_before)
-        attention = attend(shown, target.replace(NO_BREAK_SPACE, ""))
-        edits += [(at, at, text) for at, text in place(target, inserts, attention)]
+        strengths = attend(shown, target.replace(NO_BREAK_SPACE, ""))
+        edits += [(at, at, text) for at, text in place(target, inserts, strengths)]
     result, done = "", 0
     for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
         result += target[done:start] + text

@@ -2,14 +2,15 @@
 
 import io
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
 
 import sentencepiece
 
 from translator.errors import TranslatorError
 
 PAD, UNKNOWN, START, END = range(4)
+NEVER_GENERATED = [PAD, START]
 
 # Punctuation that leans on the next word is written as a look-alike and a space, so that a word
 # has the same pieces in "l'eau", "(eau" and "d'une eau". `normalise` leaves none of these in a
@@ -18,13 +19,21 @@ _LEANING = {"'": "\ua78c", '"': "“", "(": "❨", "-": "\u2010"}
 _LEANS = re.compile(r"""'(?=[aeiouyhàâéèêîôœ])|["(-](?=[^\W\d_])""", re.IGNORECASE)
 
 
-@dataclass
 class Tokenizer:
-    serialised: bytes = field(repr=False)
+    prefix: Sequence[int] = ()  # starts every source
 
-    def __post_init__(self) -> None:
-        self._processor = sentencepiece.SentencePieceProcessor(model_proto=self.serialised)
+    def __init__(self, serialised: bytes) -> None:
+        self.serialised = serialised
+        self._processor = sentencepiece.SentencePieceProcessor(model_proto=serialised)
         self._leans = self._processor.piece_to_id(_LEANING["'"]) != UNKNOWN
+
+    @staticmethod
+    def load(serialised: bytes) -> "Tokenizer":
+        if not serialised.startswith(b"PK"):
+            return Tokenizer(serialised)
+        from translator.text.pretrained_tokenizer import PretrainedTokenizer
+
+        return PretrainedTokenizer(serialised)
 
     @classmethod
     def train(cls, sentences: Iterable[str], size: int) -> "Tokenizer":
@@ -58,9 +67,19 @@ class Tokenizer:
     def __len__(self) -> int:
         return int(self._processor.vocab_size())
 
-    def encode(self, sentence: str) -> list[int]:
-        """The sentence's pieces, then END."""
-        return [*self._processor.encode(_detach(sentence) if self._leans else sentence), END]
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tokenizer) and self.serialised == other.serialised
+
+    def encode(self, sentence: str, target: bool = False) -> list[int]:
+        """A sentence as the model reads it, or as it writes it."""
+        return [*(() if target else self.prefix), *self.split(sentence, target), END]
+
+    def encode_pair(self, source: str, target: str) -> tuple[list[int], list[int]]:
+        return self.encode(source), self.encode(target, target=True)
+
+    def split(self, text: str, target: bool = False) -> list[int]:
+        pieces: list[int] = self._processor.encode(_detach(text) if self._leans else text)
+        return pieces
 
     def decode(self, pieces: Sequence[int]) -> str:
         return _attach(self._processor.decode(list(pieces)))
@@ -70,7 +89,16 @@ class Tokenizer:
         pieces = self._processor.id_to_piece(list(range(len(self))))
         return "".join(piece for piece in pieces if len(piece) == 1)
 
-    def spell(self, piece: int) -> bytes:
+    def spell_all(self, pieces: Sequence[int], target: bool) -> list[bytes]:
+        """A source's prefix spells nothing."""
+        skipped = 0 if target else len(self.prefix)
+        return [b""] * skipped + list(map(self._cached_spell, pieces[skipped:]))
+
+    @cached_property
+    def _cached_spell(self) -> Callable[[int], bytes]:
+        return cache(self._spell)
+
+    def _spell(self, piece: int) -> bytes:
         """The UTF-8 that a piece stands for, without its space."""
         if piece <= END:
             return b""

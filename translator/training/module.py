@@ -3,6 +3,8 @@
 import math
 import time
 from dataclasses import asdict
+from functools import cached_property
+from itertools import starmap
 from typing import Any
 
 import pytorch_lightning as pl
@@ -56,17 +58,34 @@ class TranslationModule(pl.LightningModule):
         if torch.is_autocast_enabled(self.device.type):
             states = states.to(torch.get_autocast_dtype(self.device.type))
         states = states.flatten(0, 1).index_select(0, real)
-        loss = smoothed_cross_entropy(states, self.model.embedding.table, labels[real], smoothing)
+        table, bias, chances = self.model.embedding.table, self.model.logits_bias, None
+        if self.training and self.settings.optim.exact_pieces:
+            # A sentence's own pieces are the likeliest rivals of its labels, as names get copied.
+            present = torch.cat([batch.source.flatten(), labels])
+            chances = self.chances.to(self.device).index_fill(0, present, 1.0)
+        loss = smoothed_cross_entropy(states, table, labels[real], smoothing, bias, chances)
         return loss, loss.new_tensor(len(real))
+
+    @cached_property
+    def chances(self) -> Tensor:
+        """Each piece's chance to be in a training softmax, which falls with its rank in targets."""
+        pairs = self.store.pairs(self.plan().sample(50_000, below=len(self.store.lengths)))
+        pieces = torch.tensor([piece for _, target in pairs for piece in target])
+        counts = pieces.bincount(minlength=len(self.store.tokenizer))
+        ranks = counts.argsort(descending=True, stable=True).argsort() + 1
+        return (self.settings.optim.exact_pieces / ranks).clamp(max=1)
 
     # Training
 
-    def train_dataloader(self) -> Loader:
-        data, trainer = self.settings.data, self.settings.trainer
-        plan = BatchPlan.over(self.store, data, trainer.batch_tokens, self.settings.seed)
-        return Loader(
-            self.store, plan, self.progress, trainer, self.global_rank, self.trainer.world_size
+    def plan(self) -> BatchPlan:
+        settings = self.settings
+        return BatchPlan.over(
+            self.store, settings.data, settings.trainer.batch_tokens, settings.seed
         )
+
+    def train_dataloader(self) -> Loader:
+        ranks = self.global_rank, self.trainer.world_size
+        return Loader(self.store, self.plan(), self.progress, self.settings.trainer, *ranks)
 
     def configure_optimizers(self) -> MuonAdamW:
         optimiser = MuonAdamW(self.model, self.settings.optim.weight_decay)
@@ -116,8 +135,9 @@ class TranslationModule(pl.LightningModule):
 
     def val_dataloader(self) -> DataLoader[list[int]]:
         """Batches of indices into the validation pairs. Every rank validates on them all."""
-        encode = self.store.tokenizer.encode
-        self.validation_pairs = [(encode(s), encode(t)) for s, t in self.store.validation]
+        self.validation_pairs = list(
+            starmap(self.store.tokenizer.encode_pair, self.store.validation)
+        )
         lengths = [len(source) for source, _ in self.validation_pairs]
         batches: Any = list(by_length(lengths, 256, self.settings.trainer.batch_tokens))
         return DataLoader(batches, batch_size=None)

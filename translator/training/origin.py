@@ -1,18 +1,15 @@
 """What a run starts from, and the check that a resumed run is still the same run."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from translator.architecture import Architecture
+from translator.architecture import SIZES
 from translator.conversion.checkpoint import read_checkpoint, restore_model
 from translator.conversion.trained import TrainedModel, load_folder
 from translator.errors import TranslatorError
-from translator.folder import ModelFolder
-from translator.resources import BUNDLED_MODEL
+from translator.locating import locate
 from translator.training.settings import Settings
-
-SHAPE_SETTINGS = [f.name for f in fields(Architecture) if f.name != "vocabulary_size"]
 
 
 @dataclass
@@ -23,20 +20,21 @@ class Start:
     optimiser_state: dict[int, Any] | None = None
 
 
-def parent_path(init_from: str) -> Path:
-    return Path(init_from).resolve() if init_from != "bundled" else BUNDLED_MODEL
+def parent_name(init_from: str | None) -> str | None:
+    """The same from any working directory."""
+    return str(Path(init_from).resolve()) if init_from and Path(init_from).exists() else init_from
 
 
-def load_parent(path: Path) -> Start:
-    if not path.is_file():
-        return Start(load_folder(ModelFolder(path)))
+def load_parent(init_from: str) -> Start:
+    if not (path := Path(init_from)).is_file():
+        return Start(load_folder(locate(init_from)))
     checkpoint = read_checkpoint(path)
     optimisers = checkpoint.get("optimizer_states")
     return Start(restore_model(checkpoint), optimisers[0]["state"] if optimisers else None)
 
 
 def inherit(settings: Settings, parent: TrainedModel) -> None:
-    for name in SHAPE_SETTINGS:
+    for name in SIZES:
         setattr(settings.model, name, getattr(parent.model.shape, name))
     for name, language in zip(
         ("source_language", "target_language"), parent.languages, strict=True
@@ -47,11 +45,9 @@ def inherit(settings: Settings, parent: TrainedModel) -> None:
 
 def run_identity(settings: Settings, data_origin: dict[str, Any]) -> dict[str, Any]:
     """The settings that a checkpoint's weights and its place in the data rest on."""
-    shape = {f"model.{name}": getattr(settings.model, name) for name in SHAPE_SETTINGS}
+    shape = {f"model.{name}": getattr(settings.model, name) for name in SIZES}
     order = {"seed": settings.seed, "trainer.batch_tokens": settings.trainer.batch_tokens}
-    parent = settings.init_from
-    if parent not in (None, "bundled"):
-        parent = str(parent_path(str(parent)))
+    parent = parent_name(settings.init_from)
     return data_origin | shape | order | {"init_from (the tokenizer and first weights)": parent}
 
 

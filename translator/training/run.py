@@ -13,11 +13,12 @@ import torch
 from pytorch_lightning.loggers import TensorBoardLogger
 from pytorch_lightning.utilities import disable_possible_user_warnings, rank_zero_only
 
-from translator.architecture import Architecture
+from translator.architecture import SIZES, Architecture
 from translator.conversion.checkpoint import average_checkpoints, read_checkpoint, restore_model
 from translator.conversion.trained import TrainedModel, save_folder
 from translator.decoding.torch_runtime import explained_memory_errors
 from translator.errors import TranslatorError
+from translator.extras import needs_extra
 from translator.model.transformer import Transformer
 from translator.text.shortlist import Shortlist
 from translator.training import hardware
@@ -28,11 +29,9 @@ from translator.training.data.preparation import await_prepared, describe_data, 
 from translator.training.data.store import Store
 from translator.training.module import TranslationModule
 from translator.training.origin import (
-    SHAPE_SETTINGS,
     Start,
     inherit,
     load_parent,
-    parent_path,
     require_same_run,
     run_identity,
 )
@@ -48,10 +47,15 @@ def train(settings: Settings, callbacks: Sequence[pl.Callback] = ()) -> Path:
     """Returns the model folder. With several devices, every rank runs this."""
     run = RunFolder(Path(settings.output_dir))
     length = Length.parse(settings.length)
+    if not length.amount and not (settings.init_from and settings.alignment_pairs):
+        raise TranslatorError("A length of 0 is only for adding an alignment head to init_from.")
+    if settings.alignment_pairs:
+        with needs_extra("align", "An alignment head"):  # now, and not after hours of training
+            from translator.training.alignment import fitting  # noqa: F401
     saved = read_checkpoint(run.last) if run.last.exists() else None
     start = Start(restore_model(saved)) if saved else None
     if settings.init_from:
-        start = start or load_parent(parent_path(settings.init_from))
+        start = start or load_parent(settings.init_from)
         inherit(settings, start.trained)
     _architecture(settings, settings.data.vocabulary_size)  # refuse a bad one before any work
     data_origin = describe_data(settings.data)
@@ -72,7 +76,11 @@ def train(settings: Settings, callbacks: Sequence[pl.Callback] = ()) -> Path:
     trainer, leader = _trainer(settings, run, callbacks), is_leader()
 
     with run.locked() if leader else nullcontext():
-        if length.share_done(progress) < 1:
+        if start and not length.amount:
+            store = prepare(settings.data, data_origin, run.data, start.trained.tokenizer)
+            _begin(run, settings, progress)
+            _save(start.trained, store, settings, run)
+        elif length.share_done(progress) < 1:
             if leader:
                 tokenizer = start.trained.tokenizer if start else None
                 store = prepare(settings.data, data_origin, run.data, tokenizer)
@@ -108,7 +116,7 @@ def _begin(run: RunFolder, settings: Settings, progress: Progress) -> None:
 def _finish(run: RunFolder, settings: Settings, progress: Progress) -> None:
     plot_curves(progress.history, run.path / "curves.png")
     earlier = run.snapshots(progress.step - 1)[::-1][: settings.trainer.average - 1]
-    save_folder(average_checkpoints([run.last, *earlier]), run.model)
+    _save(average_checkpoints([run.last, *earlier]), Store(run.data), settings, run)
     log.info(
         "trained for %d steps, %s target tokens and %.1f minutes",
         progress.step,
@@ -117,15 +125,25 @@ def _finish(run: RunFolder, settings: Settings, progress: Progress) -> None:
     )
 
 
+def _save(trained: TrainedModel, store: Store, settings: Settings, run: RunFolder) -> None:
+    if settings.alignment_pairs:
+        from translator.training.alignment.fitting import train_head
+
+        device = hardware.choose_accelerator(settings.trainer.accelerator, devices=1)
+        trained.alignment_head = train_head(trained, store, settings, device)
+    save_folder(trained, run.model)
+
+
 def _architecture(settings: Settings, vocabulary_size: int) -> Architecture:
-    return Architecture(vocabulary_size, *(getattr(settings.model, n) for n in SHAPE_SETTINGS))
+    return Architecture(vocabulary_size, *(getattr(settings.model, n) for n in SIZES))
 
 
 def _module(
     settings: Settings, store: Store, start: Start | None, identity: dict[str, Any]
 ) -> TranslationModule:
     torch.manual_seed(settings.seed)
-    model = Transformer(_architecture(settings, len(store.tokenizer)), settings.model.dropout)
+    shape = start.trained.model.shape if start else _architecture(settings, len(store.tokenizer))
+    model = Transformer(shape, settings.model.dropout)
     learnt = store.shortlist()
     shortlist: Shortlist | None = learnt
     if start:

@@ -1,13 +1,12 @@
 """The layout of a run's `output_dir`."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from translator.atomic import SCRATCH_PREFIX
+from translator.atomic import remove_leftovers
 from translator.errors import TranslatorError
 
 
@@ -43,6 +42,5 @@ class RunFolder:
             raise TranslatorError(f"Another process is training in {self.path}.") from None
         with lock:
             for folder in (self.path, self.checkpoints, self.logs):
-                for leftover in folder.glob(f"{SCRATCH_PREFIX}*"):
-                    shutil.rmtree(leftover)
+                remove_leftovers(folder)
             yield

@@ -38,7 +38,7 @@ class Length:
     @classmethod
     def parse(cls, text: str) -> "Length":
         match = re.fullmatch(rf"(\d+\.?\d*) ?([kMG]?) ?({'|'.join(_UNITS)})s?", text)
-        if not match or not float(match[1]):
+        if not match:
             raise TranslatorError(
                 f"length={text} is not a length. "
                 "Write one like 20min, 2h, 5000steps, 20Mtokens or 3epochs."
@@ -47,7 +47,8 @@ class Length:
         return cls(counter, float(match[1]) * _MULTIPLES[match[2]] * size)
 
     def share_done(self, progress: Progress) -> float:
-        return min(1.0, float(getattr(progress, self.counter) / self.amount))
+        done = getattr(progress, self.counter)
+        return 1.0 if done >= self.amount else float(done / self.amount)
 
 
 def learning_rate(optim: OptimSettings, step: int, share_done: float) -> float:

@@ -56,6 +56,7 @@ class OptimSettings:
     decay_share: float = MISSING
     weight_decay: float = MISSING
     label_smoothing: float = MISSING
+    exact_pieces: int = MISSING
     max_gradient_norm: float = MISSING
 
 
@@ -78,6 +79,7 @@ class Settings:
     init_from: str | None = MISSING
     length: str = MISSING
     seed: int = MISSING
+    alignment_pairs: int = MISSING
     data: DataSettings = field(default_factory=DataSettings)
     model: ModelSettings = field(default_factory=ModelSettings)
     optim: OptimSettings = field(default_factory=OptimSettings)

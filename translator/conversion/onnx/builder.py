@@ -12,7 +12,7 @@ from translator.folder import GRAPH_WEIGHTS
 
 Operand = str | NDArray[Any]  # a value's name, or a constant
 
-_ORT_OPERATORS = {"MatMulIntegerToFloat"}
+_ORT_OPERATORS = {"MatMulIntegerToFloat", "QuickGelu"}
 _OPSETS = [helper.make_opsetid("", 24), helper.make_opsetid("com.microsoft", 1)]
 
 

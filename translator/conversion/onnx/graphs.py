@@ -1,6 +1,7 @@
 """The three graphs of a model folder. U is the size of a batch's shortlist."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,15 +9,18 @@ import numpy as np
 
 from translator.conversion.onnx.builder import GraphBuilder, SharedWeights
 from translator.conversion.onnx.lowering import Lowering
-from translator.conversion.onnx.quantisation import measure_ranges
+from translator.conversion.onnx.quantisation import measure_ranges, quantise
 from translator.folder import GRAPH_WEIGHTS
 from translator.model.attention import KeysValues
 from translator.model.transformer import Memory, Transformer
+from translator.text.tokenizer import NEVER_GENERATED
 
 
-def write_graphs(model: Transformer, folder: Path) -> None:
+def write_graphs(model: Transformer, folder: Path, shortlisted: bool) -> None:
     ranges, weights = measure_ranges(model), SharedWeights()
-    for name, build in {"encode": _encode, "step": _step, "score": _score}.items():
+    builders: dict[str, Callable[[Lowering], dict[str, str]]]
+    builders = {"encode": _encode, "step": partial(_step, shortlisted=shortlisted), "score": _score}
+    for name, build in builders.items():
         # For a step, the runtime expands the padding bias itself, once for all steps.
         lowering = Lowering(model, ranges, GraphBuilder(weights), expand_bias=name != "step")
         (folder / f"{name}.onnx").write_bytes(lowering.graph.finish(build(lowering)))
@@ -32,42 +36,63 @@ def _encode(lowering: Lowering) -> dict[str, str]:
 
     def call(wrap: Callable[[Any], Any]) -> list[Any]:
         memory = lowering.model.encode(wrap(source), wrap(mask))
-        return [memory.padding_bias, *_flat(memory.projected)]
+        return [memory.states, memory.padding_bias, *_flat(memory.projected)]
 
-    bias, *projected = lowering.run(call)
+    states, bias, *projected = lowering.run(call)
     outputs = {"projection": graph.add("Transpose", rows), "projection_scales": scales}
-    return outputs | {"padding_bias": bias} | _numbered("memory", projected)
+    return outputs | {"states": states, "padding_bias": bias} | _numbered("memory", projected)
 
 
-def _step(lowering: Lowering) -> dict[str, str]:
+def _step(lowering: Lowering, shortlisted: bool) -> dict[str, str]:
     """→ the best log-probabilities, their places in the shortlist, and the cache with T more."""
-    graph = lowering.graph
+    graph, model = lowering.graph, lowering.model
     position = graph.input("position", np.float32, 1)
     lowering.cached_length = graph.input("cached_length", np.int64, "B")
-    logits, _, cache = _decode(lowering, position, cached=True)
-    logits = graph.add("Add", logits, graph.input("shortlist_bias", np.float32, "B", 1, "U"))
+    states, _, cache = _decode(lowering, position, cached=True)
+    if shortlisted:
+        bias = graph.input("shortlist_bias", np.float32, "B", 1, "U")
+        logits = graph.add("Add", _shortlist_logits(lowering, states), bias)
+    else:  # as a constant, the projection is laid out for the kernel once, not at every step
+        generated = np.delete(np.arange(model.shape.vocabulary_size), NEVER_GENERATED)
+        integers, scales = quantise(model.embedding.table[generated])
+        logits = lowering.product(states, model, integers.T, scales)
+        if model.logits_bias is not None:
+            logits = graph.add("Add", logits, model.logits_bias[generated].detach().numpy())
     candidates = graph.input("candidates", np.int64, 1)
     best, places = graph.add_many(2, "TopK", graph.add("LogSoftmax", logits), candidates)
     return {"best": best, "places": places} | _numbered("new_cache", cache)
 
 
 def _score(lowering: Lowering) -> dict[str, str]:
-    """→ the log-probability of each label, and each layer's cross-attention."""
-    graph = lowering.graph
-    logits, cross_attention, _ = _decode(lowering, None, cached=False)
+    """→ each label's log-probability, what the alignment head reads, and the cross-attention."""
+    graph, model = lowering.graph, lowering.model
+    states, cross_attention, _ = _decode(lowering, None, cached=False)
+    logits = _shortlist_logits(lowering, states)
+    if model.logits_bias is not None:
+        rows = graph.input("shortlist", np.int64, "U")
+        logits = graph.add(
+            "Add", logits, graph.add("Gather", model.logits_bias.detach().numpy(), rows)
+        )
     labels = graph.input("labels", np.int64, "B", "T", 1)
-    chosen = graph.add("GatherElements", graph.add("LogSoftmax", logits), labels, axis=2)
-    return {"log_probabilities": chosen} | _numbered("cross_attention", cross_attention)
+    sides = graph.input("source", np.int64, "B", "S"), "pieces"
+    source, target = lowering.run(lambda wrap: [model.embedding(wrap(side)) for side in sides])
+    memory = graph.input("states", np.float32, "B", "S", model.shape.width)
+    return {
+        "log_probabilities": graph.add(
+            "GatherElements", graph.add("LogSoftmax", logits), labels, axis=2
+        ),
+        "source_states": graph.add("Concat", memory, source, axis=2),
+        "target_states": graph.add("Concat", states, target, axis=2),
+    } | _numbered("cross_attention", cross_attention)
 
 
 def _decode(
     lowering: Lowering, position: str | None, cached: bool
 ) -> tuple[str, list[str], list[str]]:
+    """→ the decoder's states, each layer's cross-attention, and the cache."""
     graph, model, shape = lowering.graph, lowering.model, lowering.model.shape
     pieces = graph.input("pieces", np.int64, "B", "T")
     visible = graph.input("visible", bool, "B_or_1", "T", "seen")
-    projection = graph.input("projection", np.int8, shape.width, "U")
-    scales = graph.input("projection_scales", np.float32, "U")
     bias = graph.input("padding_bias", np.float32, "B", 1, "T_or_1", "S")
 
     def call(wrap: Callable[[Any], Any]) -> tuple[Any, ...]:
@@ -83,8 +108,14 @@ def _decode(
         decoded = model.decode(wrap(pieces), wrap(visible), memory, cache, wrap(position))
         return decoded.states, decoded.cross_attention, _flat(decoded.cache)
 
-    states, cross_attention, cache = lowering.run(call)
-    return lowering.product(states, model, projection, scales), cross_attention, cache
+    return lowering.run(call)
+
+
+def _shortlist_logits(lowering: Lowering, states: str) -> str:
+    graph, model = lowering.graph, lowering.model
+    projection = graph.input("projection", np.int8, model.shape.width, "U")
+    scales = graph.input("projection_scales", np.float32, "U")
+    return lowering.product(states, model, projection, scales)
 
 
 def _numbered(name: str, values: list[str]) -> dict[str, str]:

@@ -1,7 +1,8 @@
 """The integers that stand for weights and activations.
 
-An activation's scale is fixed at export. One taken from each batch, as is usual, would make a
-sentence's translation depend on its neighbours.
+A scale taken from a whole batch's activations, as is usual, would make a sentence's translation
+depend on its neighbours. Our own models get scales that are fixed at export. Pretrained ones have
+outliers that no fixed range holds, so their graphs scale each position on its own.
 """
 
 from typing import NamedTuple
@@ -42,6 +43,8 @@ def measure_ranges(model: Transformer) -> dict[nn.Module, Range]:
 
     It needs no corpus: the model reads random pieces, and then its own translation of them.
     """
+    if not model.shape.is_native:
+        return {}
     bounds: dict[nn.Module, tuple[float, float]] = {}
 
     def note(module: nn.Module, inputs: tuple[Tensor, ...]) -> None:

@@ -42,6 +42,23 @@ def read_pairs(corpus: Corpus, languages: Languages, encoding: str) -> Iterator[
         raise TranslatorError(f"The corpus {corpus.path} {where}: {reason}") from None
 
 
+def read_test_pairs(
+    path: str,
+    config: str | None,
+    split: str | None,
+    columns: list[str] | None,
+    languages: Languages,
+    encoding: str,
+) -> list[Pair]:
+    """One line a side, as in a file. A single file has no splits."""
+    split = "train" if Path(path).is_file() else split or "test"
+    corpus = Corpus(path, config=config, split=split, columns=columns)
+    if not Path(path).exists() and not _may_be_on_hub(corpus):
+        raise TranslatorError(f"There is no corpus at {path}.")
+    pairs = read_pairs(corpus, languages, encoding)
+    return [(" ".join(s.splitlines()), " ".join(t.splitlines())) for s, t in pairs]
+
+
 def fingerprint(corpus: Corpus) -> str:
     """Changes when the corpus does, but not when it only moves."""
     digest = hashlib.sha256(json.dumps([corpus.config, corpus.split, corpus.columns]).encode())

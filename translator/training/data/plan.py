@@ -46,6 +46,11 @@ class BatchPlan:
             for place, (pairs, share) in islice(enumerate(self._epoch(epoch)), skip, None):
                 yield PlannedBatch(pairs, (epoch, place + 1), epoch + share)
 
+    def sample(self, count: int, below: int) -> Indices:
+        """Up to `count` different pairs among the first `below`, mixed as in training."""
+        pairs = np.unique(np.concatenate(list(self._mix(0))))
+        return np.random.default_rng(self.seed).permutation(pairs[pairs < below])[:count]
+
     def _epoch(self, epoch: int) -> Iterator[tuple[Indices, float]]:
         random = np.random.default_rng([self.seed, epoch])
         pairs = np.concatenate(list(self._mix(epoch)))

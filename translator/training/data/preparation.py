@@ -75,7 +75,7 @@ def prepare(
         fitting = [
             pair
             for pair in validation
-            if max(len(tokenizer.encode(side)) for side in pair) <= 4 * data.max_pieces
+            if max(map(len, tokenizer.encode_pair(*pair))) <= 4 * data.max_pieces
         ]
         validation = [fitting[i] for i in _spread(len(fitting), data.validation_pairs)]
         write_store(draft, pool.encode(tokenizer), validation, tokenizer, origin)
@@ -141,7 +141,7 @@ class _Pool:
     def encode(self, tokenizer: Tokenizer) -> Iterator[tuple[str, Encoded]]:
         data, chance = self.data, Random(0)
         for index, name, pair in self._select(self.verdicts == Verdict.KEPT):
-            source, target = map(tokenizer.encode, vary(pair, chance) if data.augment else pair)
+            source, target = tokenizer.encode_pair(*(vary(pair, chance) if data.augment else pair))
             verdict = cleaning.judge_by_length(
                 len(source), len(target), data.max_pieces, data.max_ratio
             )
@@ -155,7 +155,7 @@ class _Pool:
             fragments = find_fragments(self.sample(FRAGMENT_SAMPLE))
             log.info("added %s words and phrases from those pairs", f"{len(fragments):,}")
             for pair in fragments:
-                source, target = map(tokenizer.encode, pair)
+                source, target = tokenizer.encode_pair(*pair)
                 if max(len(source), len(target)) <= data.max_pieces:
                     yield FRAGMENTS, (source, target)
 

@@ -27,7 +27,7 @@ class Store:
         self.origin: dict[str, Any] = contents["origin"]
         self.sizes: dict[str, int] = contents["sizes"]
         self.validation: list[tuple[str, str]] = [(s, t) for s, t in contents["validation"]]
-        self.tokenizer = Tokenizer((folder / TOKENIZER).read_bytes())
+        self.tokenizer = Tokenizer.load((folder / TOKENIZER).read_bytes())
         self.lengths: NDArray[np.uint16] = np.load(folder / "lengths.npy", mmap_mode="r")
 
     def shortlist(self) -> Shortlist:

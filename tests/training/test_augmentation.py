@@ -1,0 +1,48 @@
+import re
+from random import Random
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from translator.folder import ModelFolder
+from translator.resources import SAMPLE_DATA
+from translator.text.lines import read_lines
+from translator.text.normalisation import normalise
+from translator.text.sentence import STAND_INS
+from translator.training.data.augmentation import vary
+from translator.training.data.fragments import find_fragments
+
+
+def test_both_sides_get_the_same_stand_ins():
+    pair = (
+        'Tom saw "Up" in Paris 3 times with Anne.',
+        'Tom a vu "Là-haut" 3 fois à Paris près d\'Anne.',
+    )
+    varied = {vary(pair, Random(seed)) for seed in range(400)}
+    assert pair in varied and (pair[0].lower(), pair[1]) in varied
+    assert (pair[0][:-1], pair[1][:-1]) in varied
+    assert ("Z saw X in J B times with Anne.", "Z a vu X B fois à J près d'Anne.") in varied
+    for sides in varied:
+        source, target = (sorted(re.findall(rf"\b[{STAND_INS}]\b", side)) for side in sides)
+        assert source == target == sorted(set(source))
+
+
+def test_fragments_are_words_with_their_own_translations():
+    lines = read_lines(SAMPLE_DATA / "train.tsv")
+    fragments = find_fragments(tuple(map(normalise, line.split("\t"))) for line in lines)
+    assert {("cat", "chat"), ("car", "voiture"), ("red", "rouge")} <= set(fragments)
+    assert any(" " in source for source, _ in fragments)
+    assert all(source[-1].isalpha() and target[-1].isalpha() for source, target in fragments)
+
+
+def test_a_word_has_the_same_pieces_after_punctuation(smoke_run):
+    tokenizer = ModelFolder(smoke_run.model).tokenizer()
+    pieces = tokenizer.split("Obama")
+    for text in ("d'Obama", '"Obama', "(Obama", "anti-Obama"):
+        assert tokenizer.split(text)[-len(pieces) :] == pieces
+
+
+@given(st.text("l'aé\"(- \ua78c❨“\u2010.Z1猫"))
+def test_the_tokenizer_gives_back_what_it_was_given(smoke_run, text):
+    tokenizer = ModelFolder(smoke_run.model).tokenizer()
+    assert tokenizer.decode(tokenizer.encode(normalise(text))) == normalise(text)

@@ -1,0 +1,62 @@
+"""Where links come from: the model's alignment head, or else its best cross-attention layer."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from translator.decoding.batching import pad
+from translator.decoding.runtime import Floats, Pieces, Scored
+from translator.folder import ALIGNMENT_HEAD, ModelFolder
+from translator.text.tokenizer import PAD
+
+THRESHOLD = 0.35  # the mean of the two directions' probabilities that makes a link
+
+
+class Linker:
+    def __init__(self, folder: ModelFolder) -> None:
+        self._folder, self.has_head = folder, ALIGNMENT_HEAD in folder.files
+        layers = folder.architecture.decoder_layers
+        # A deep decoder's last layer has moved on from finding the word to writing it.
+        self.layer = layers - 1 if layers < 3 else layers - 2
+        self.name = "alignment head" if self.has_head else f"cross-attention of layer {self.layer}"
+
+    @cached_property
+    def _head(self) -> Any:
+        from translator.decoding.onnx_runtime import open_graph
+
+        return open_graph(self._folder.read(ALIGNMENT_HEAD))
+
+    def choices(
+        self, scored: Scored, sources: Sequence[Pieces], targets: Sequence[Pieces]
+    ) -> Floats:
+        """(B, 2, T, S): each target piece's choice of a source piece, and the other way round."""
+        if not self.has_head:
+            forward = scored.cross_attention[:, self.layer].mean(axis=1)
+            forward = forward * (pad(targets) != PAD)[:, :, None]
+            return np.stack(
+                [forward, forward / (forward.sum(axis=1, keepdims=True) + 1e-9)], axis=1
+            )
+        names = [each.name for each in self._head.get_inputs()]
+        inputs = dict(zip(names, head_inputs(scored, sources, targets), strict=True))
+        forward, backward = self._head.run(None, inputs)
+        return np.stack([forward[:, :, :-1], backward[:, :, :-1].mT], axis=1)
+
+    def links(self, strengths: Floats) -> list[tuple[int, int]]:
+        """(target words, source words) → pairs of a source and a target index."""
+        if not strengths.size:
+            return []
+        linked = strengths > THRESHOLD
+        if not self.has_head:  # its weights are no probabilities: take the mutual favourites
+            best = strengths.max(axis=0), strengths.max(axis=1, keepdims=True)
+            linked = (strengths == best[0]) & (strengths == best[1]) & (strengths > 0)
+        return [(i, j) for i, j in np.argwhere(linked.T).tolist()]
+
+
+def head_inputs(
+    scored: Scored, sources: Sequence[Pieces], targets: Sequence[Pieces]
+) -> list[NDArray[Any]]:
+    states = [scored.source_states, scored.target_states, scored.cross_attention]
+    return [*states, pad(sources) != PAD, pad(targets) != PAD]

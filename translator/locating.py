@@ -1,0 +1,65 @@
+"""From what a user calls a model to its folder. A pretrained model is converted once, and kept."""
+
+import hashlib
+import os
+import re
+import sys
+from pathlib import Path
+
+from translator.atomic import remove_leftovers
+from translator.extras import needs_extra
+from translator.folder import CONFIG, FORMAT, ModelFolder
+from translator.resources import BUNDLED_MODEL
+
+_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+
+
+def locate(model: str | Path | None) -> ModelFolder:
+    if model is None or (model == "bundled" and not os.path.exists(model)):
+        return ModelFolder(BUNDLED_MODEL)
+    source = pretrained_source(model)
+    if source is None:
+        return ModelFolder(model)
+    folder = _cache() / _cache_name(source) / "model"
+    if not folder.exists():
+        _convert(source, folder)
+    return ModelFolder(folder)
+
+
+def pretrained_source(model: str | Path) -> Path | str | None:
+    """A folder in the Hub's layout, a Hub id, or None for what can only be a path of ours."""
+    path = Path(model).expanduser()
+    if (path / CONFIG).is_file():
+        return path.resolve() if b'"model_type"' in (path / CONFIG).read_bytes() else None
+    # A slip in "runs/mine" is not for the Hub to hear of.
+    is_id = isinstance(model, str) and _HUB_ID.fullmatch(model) and not path.parent.exists()
+    return str(model) if is_id and path.suffix != ".ckpt" else None
+
+
+def _cache() -> Path:
+    home = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "translator")
+    return Path(os.environ.get("TRANSLATOR_CACHE") or home).expanduser() / f"models-{FORMAT}"
+
+
+def _cache_name(source: Path | str) -> str:
+    if isinstance(source, str):
+        return source.replace("/", "--")
+    files = sorted(file for file in source.iterdir() if file.is_file())
+    state = repr([(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files])
+    return f"{source.name}-{hashlib.sha256(state.encode()).hexdigest()[:12]}"
+
+
+def _convert(source: Path | str, folder: Path) -> None:
+    with needs_extra("train", f"The first use of {source}"):
+        from filelock import FileLock
+
+        from translator.conversion.pretrained.importing import import_pretrained
+        from translator.conversion.trained import save_folder
+
+    trained = import_pretrained(source)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.parent / ".lock"):
+        if not folder.exists():  # another process may have been quicker
+            print(f"Converting {source} into {folder}, once.", file=sys.stderr)
+            remove_leftovers(folder.parent)
+            save_folder(trained, folder)

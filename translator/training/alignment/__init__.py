@@ -1,0 +1,1 @@
+"""The optional last stage: an alignment head, taught by a statistical aligner's links."""
