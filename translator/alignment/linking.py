@@ -18,9 +18,8 @@ THRESHOLD = 0.35  # the mean of the two directions' probabilities that makes a l
 class Linker:
     def __init__(self, folder: ModelFolder) -> None:
         self._folder, self.has_head = folder, ALIGNMENT_HEAD in folder.files
-        layers = folder.architecture.decoder_layers
-        # A deep decoder's last layer has moved on from finding the word to writing it.
-        self.layer = layers - 1 if layers < 3 else layers - 2
+        # Early layers have not found the word yet, and late ones have moved on to writing it.
+        self.layer = int(0.6 * folder.architecture.decoder_layers)
         self.name = "alignment head" if self.has_head else f"cross-attention of layer {self.layer}"
 
     @cached_property

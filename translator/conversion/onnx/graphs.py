@@ -9,7 +9,7 @@ import numpy as np
 
 from translator.conversion.onnx.builder import GraphBuilder, SharedWeights
 from translator.conversion.onnx.lowering import Lowering
-from translator.conversion.onnx.quantisation import measure_ranges, quantise
+from translator.conversion.onnx.quantisation import measure_ranges, quantise_table
 from translator.folder import GRAPH_WEIGHTS
 from translator.model.attention import KeysValues
 from translator.model.transformer import Memory, Transformer
@@ -17,12 +17,13 @@ from translator.text.tokenizer import NEVER_GENERATED
 
 
 def write_graphs(model: Transformer, folder: Path, shortlisted: bool) -> None:
-    ranges, weights = measure_ranges(model), SharedWeights()
+    table = quantise_table(model.embedding.table)
+    ranges, weights = measure_ranges(model, table), SharedWeights()
     builders: dict[str, Callable[[Lowering], dict[str, str]]]
     builders = {"encode": _encode, "step": partial(_step, shortlisted=shortlisted), "score": _score}
     for name, build in builders.items():
         # For a step, the runtime expands the padding bias itself, once for all steps.
-        lowering = Lowering(model, ranges, GraphBuilder(weights), expand_bias=name != "step")
+        lowering = Lowering(model, table, ranges, GraphBuilder(weights), expand_bias=name != "step")
         (folder / f"{name}.onnx").write_bytes(lowering.graph.finish(build(lowering)))
     (folder / GRAPH_WEIGHTS).write_bytes(weights.data)
 
@@ -32,7 +33,8 @@ def _encode(lowering: Lowering) -> dict[str, str]:
     graph = lowering.graph
     source = graph.input("source", np.int64, "B", "S")
     mask = graph.input("source_mask", bool, "B", "S")
-    rows, scales = lowering.table_rows(graph.input("shortlist", np.int64, "U"))
+    shortlist, table = graph.input("shortlist", np.int64, "U"), lowering.table
+    rows, scales = (graph.add("Gather", part, shortlist) for part in (table.integers, table.scales))
 
     def call(wrap: Callable[[Any], Any]) -> list[Any]:
         memory = lowering.model.encode(wrap(source), wrap(mask))
@@ -54,8 +56,8 @@ def _step(lowering: Lowering, shortlisted: bool) -> dict[str, str]:
         logits = graph.add("Add", _shortlist_logits(lowering, states), bias)
     else:  # as a constant, the projection is laid out for the kernel once, not at every step
         generated = np.delete(np.arange(model.shape.vocabulary_size), NEVER_GENERATED)
-        integers, scales = quantise(model.embedding.table[generated])
-        logits = lowering.product(states, model, integers.T, scales)
+        table = lowering.table
+        logits = lowering.logits(states, table.integers[generated].T, table.scales[generated])
         if model.logits_bias is not None:
             logits = graph.add("Add", logits, model.logits_bias[generated].detach().numpy())
     candidates = graph.input("candidates", np.int64, 1)
@@ -115,7 +117,7 @@ def _shortlist_logits(lowering: Lowering, states: str) -> str:
     graph, model = lowering.graph, lowering.model
     projection = graph.input("projection", np.int8, model.shape.width, "U")
     scales = graph.input("projection_scales", np.float32, "U")
-    return lowering.product(states, model, projection, scales)
+    return lowering.logits(states, projection, scales)
 
 
 def _numbered(name: str, values: list[str]) -> dict[str, str]:

@@ -16,7 +16,7 @@ from onnx import TensorProto
 from torch import fx, nn
 
 from translator.conversion.onnx.builder import GraphBuilder, Operand
-from translator.conversion.onnx.quantisation import Range, quantise
+from translator.conversion.onnx.quantisation import Range, Table, quantise
 from translator.model.attention import MultiHeadAttention, ScaledDotProductAttention
 from translator.model.dropout import Dropout
 from translator.model.embedding import Embedding
@@ -37,11 +37,12 @@ class Lowering:
     def __init__(
         self,
         model: Transformer,
+        table: Table,
         ranges: dict[nn.Module, Range],  # empty, if each row is to be scaled on its own
         graph: GraphBuilder,
         expand_bias: bool,
     ) -> None:
-        self.model, self.ranges, self.graph = model, ranges, graph
+        self.model, self.table, self.ranges, self.graph = model, table, ranges, graph
         self.expand_bias = expand_bias
         self.cached_length = ""  # (B,), in a graph that has a cache
         # Attention's 1/√d goes into the queries: with no scale, one query has a faster kernel.
@@ -147,16 +148,16 @@ class Lowering:
         scales = add("Mul", scales, step) if isinstance(scales, str) else scales * step
         return add("MatMulIntegerToFloat", integers, matrix, peaks, scales, zero)
 
-    def table_rows(self, pieces: str) -> tuple[str, str]:
-        """The int8 embeddings of these pieces, and their scales."""
-        integers, scales = quantise(self.model.embedding.table)
-        return self.graph.add("Gather", integers, pieces), self.graph.add("Gather", scales, pieces)
+    def logits(self, states: str, projection: Operand, scales: Operand) -> str:
+        """`projection` (D, pieces) has the table's integers, for some pieces or for all."""
+        spread = self.graph.add("Mul", states, self.table.spread)
+        return self.product(spread, self.model, projection, scales)
 
     def _embedding(self, module: Embedding, pieces: str, positions: str | None = None) -> str:
-        add = self.graph.add
-        integers, scales = quantise(module.table)
-        rows = add("Cast", add("Gather", integers, pieces), to=TensorProto.FLOAT)
-        rows = add("Mul", rows, add("Gather", scales[:, None] * np.float32(module.scale), pieces))
+        add, table, scale = self.graph.add, self.table, _float(module.scale)
+        rows = add("Cast", add("Gather", table.integers, pieces), to=TensorProto.FLOAT)
+        rows = add("Mul", rows, add("Gather", table.scales[:, None], pieces))
+        rows = add("Add", add("Mul", rows, table.spread * scale), table.centre * scale)
         if not module.sinusoidal:
             return rows
         if positions is None:

@@ -24,6 +24,19 @@ class Weights(NamedTuple):
     scales: NDArray[np.float32]  # (outputs,)
 
 
+class Table(NamedTuple):
+    """An embedding is its integers · its scale · spread + centre.
+
+    A few dimensions of a trained table dwarf the rest, and would take all of a row's seven bits.
+    As an output projection it needs no centre, which adds the same to every logit.
+    """
+
+    integers: NDArray[np.int8]  # (V, D)
+    scales: NDArray[np.float32]  # (V,)
+    spread: NDArray[np.float32]  # (D,)
+    centre: NDArray[np.float32]  # (D,)
+
+
 class Range(NamedTuple):
     """An activation is (its byte - zero) · scale."""
 
@@ -38,7 +51,13 @@ def quantise(weight: Tensor) -> Weights:
 
 
 @torch.no_grad()
-def measure_ranges(model: Transformer) -> dict[nn.Module, Range]:
+def quantise_table(table: Tensor) -> Table:
+    spread, centre = table.std(dim=0).clamp(min=1e-12), table.mean(dim=0)
+    return Table(*quantise((table - centre) / spread), spread.numpy(), centre.numpy())
+
+
+@torch.no_grad()
+def measure_ranges(model: Transformer, table: Table) -> dict[nn.Module, Range]:
     """The range of each linear map's input, and under `model` that of the output projection's.
 
     It needs no corpus: the model reads random pieces, and then its own translation of them.
@@ -64,7 +83,7 @@ def measure_ranges(model: Transformer) -> dict[nn.Module, Range]:
             states, cache, _ = model.decode(
                 pieces, visible, memory, cache, torch.tensor([position])
             )
-            note(model, (states,))
+            note(model, (states * torch.from_numpy(table.spread),))
             pieces = model.logits(states).argmax(dim=-1)
     for hook in hooks:
         hook.remove()

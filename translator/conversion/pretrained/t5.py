@@ -17,7 +17,7 @@ LANGUAGES = {"fr": "French", "de": "German", "ro": "Romanian"}
 _FRENCH_GUESSES = [
     (rf"^{GAP}(?=u|il\b|[cd][uiè]|so)", "Œ"),
     (rf"(?<![aeiou]){GAP}(?=u|il)|(?<=[f' ]){GAP}(?=tu|ta|[cd][uiè]|s[ot])|(?<=c){GAP}(?=l)", "œ"),
-    (rf"(?<![\w']){GAP}(?= |$)", "À"),
+    (rf"(?<![\w']){GAP}(?= \w)", "À"),
     (rf"\b(?<=[A-Z]){GAP}(?=[AO])|(?<!\w){GAP}(?=[aA]\b|')", "Ç"),
     (rf"(?<!\w){GAP}(?=t)", "Ê"),
     (rf"(?<!\w){GAP}(?=[gmn])", "Â"),
