@@ -1,10 +1,17 @@
-# The model in checkpoints/. data/README.md says how to lay out its corpora.
+# The main stage of the model in checkpoints/, which scripts/train_bundled.py makes whole.
+# data/README.md says how to lay out its corpora.
 defaults:
   - base
   - override data: bundled
   - _self_
 
 output_dir: runs/bundled
-length: 22Mtokens
+length: 30Mtokens
 model:
-  dropout: 0.0  # it sees most pairs once
+  dropout: 0.0  # it sees few pairs more than twice
+optim:
+  decay_share: 0.2
+  exact_pieces: 3000
+trainer:
+  accumulate: 2
+  validate_every: 500

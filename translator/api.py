@@ -34,8 +34,8 @@ class Translator:
     def __init__(self, folder: ModelFolder, engine: Engine, raw: bool) -> None:
         self.folder, self.runtime = folder, engine.runtime.name
         self._engine, self._raw = engine, raw
-        self._codec = TextCodec(folder.tokenizer(), folder.languages[0], folder.rules)
-        self._aligner = Aligner(folder, engine, self._codec.tokenizer)
+        self._codec = TextCodec(folder.tokenizer(), folder.languages, folder.rules)
+        self._aligner = Aligner(folder, engine, self._codec)
 
     @classmethod
     def load(
@@ -124,9 +124,10 @@ class Translator:
             given = _as_list(targets)
             if len(given) != len(lines):
                 raise TranslatorError(f"There are {len(lines)} texts but {len(given)} targets.")
-            read = self._codec.read
+            require_alignable(lines)
+            require_alignable(given)
             pairs = (
-                (read(source, line, whole=True), read(target, line, whole=True, target=True))
+                self._codec.read_pair(source, target, line, whole=self._raw)
                 for line, (source, target) in enumerate(zip(lines, given, strict=True), start=1)
             )
             alignments = []
@@ -173,7 +174,8 @@ class Translator:
         return translations
 
     def _attend(self, source: str, target: str) -> Floats:
-        return self.align(source, target).strengths
+        (alignment,) = self._aligner.align([self._codec.read_pair(source, target, 1, whole=True)])
+        return alignment.strengths
 
     def _search(
         self, sources: list[Encoded], beam: int, n_best: int, length_penalty: float

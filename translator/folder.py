@@ -71,7 +71,7 @@ class ModelFolder:
             return f"{self.path} is a checkpoint. Make a model folder of it: translator export."
         if self.path.is_dir():
             return f"{self.path} is not a model folder: it has no {CONFIG}."
-        return f"There is no model folder at {self.path}."
+        return f"There is no model folder at {self.path}. A Hub id has the form owner/name."
 
 
 def write_config(

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -20,7 +21,7 @@ def locate(model: str | Path | None) -> ModelFolder:
     source = pretrained_source(model)
     if source is None:
         return ModelFolder(model)
-    folder = _cache() / _cache_name(source) / "model"
+    folder = _cache() / _place(source)
     if not folder.exists():
         _convert(source, folder)
     return ModelFolder(folder)
@@ -41,12 +42,14 @@ def _cache() -> Path:
     return Path(os.environ.get("TRANSLATOR_CACHE") or home).expanduser() / f"models-{FORMAT}"
 
 
-def _cache_name(source: Path | str) -> str:
+def _place(source: Path | str) -> Path:
+    """A folder for the source, and in it one for its present files."""
     if isinstance(source, str):
-        return source.replace("/", "--")
+        return Path(source.replace("/", "--"), "model")
     files = sorted(file for file in source.iterdir() if file.is_file())
-    state = repr([(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files])
-    return f"{source.name}-{hashlib.sha256(state.encode()).hexdigest()[:12]}"
+    state = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    where, when = (hashlib.sha256(repr(x).encode()).hexdigest()[:12] for x in (str(source), state))
+    return Path(f"{source.name}-{where}", f"model-{when}")
 
 
 def _convert(source: Path | str, folder: Path) -> None:
@@ -62,4 +65,6 @@ def _convert(source: Path | str, folder: Path) -> None:
         if not folder.exists():  # another process may have been quicker
             print(f"Converting {source} into {folder}, once.", file=sys.stderr)
             remove_leftovers(folder.parent)
+            for outdated in folder.parent.glob("model-*"):
+                shutil.rmtree(outdated)
             save_folder(trained, folder)

@@ -33,6 +33,30 @@ def test_kept_spans_are_linked(bundled):
     assert {(span, span) for span in ("{name}", "help@example.org", "👍")} <= linked(alignment)
 
 
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [
+        ("Run `pip install foo` now.", None),
+        ("I love 😀 cats 🎉 a lot.", None),
+        ("See https://a.org and https://b.org now", "Voir https://b.org et https://a.org"),
+    ],
+)
+def test_a_copy_is_linked_with_its_source_alone(bundled, source, target):
+    pairs = {(s, t.rstrip(".")) for s, t in linked(bundled.align(source, target))}
+    for word in source.split():
+        if not word.rstrip(".").isalpha() or word == "install":
+            assert {pair for pair in pairs if word in pair} == {(word, word)}
+
+
+def test_a_given_paragraph_aligns_as_its_sentences_do(bundled, sentences):
+    targets = [t.text for t in bundled.translate(sentences)]
+    apart = set().union(*map(linked, bundled.align(sentences, targets)))
+    targets[3] = targets[3].rstrip(".") + ","  # the two sides' sentences need not match
+    joined = bundled.align(" ".join(sentences * 3), " ".join(targets * 3))
+    assert len(linked(joined) & apart) > 0.85 * len(apart)
+    assert len(joined.links) > 2.5 * len(apart)
+
+
 def test_reordered_words_are_linked(bundled):
     alignment = bundled.align("The black cat sleeps .", "Le chat noir dort .")
     assert {("black", "noir"), ("cat", "chat"), ("sleeps", "dort")} <= linked(alignment)

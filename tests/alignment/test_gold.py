@@ -26,3 +26,8 @@ def test_another_aligners_links_can_be_scored(cli, tmp_path):
     (tmp_path / "links").write_text("0-0 1-0\n")
     files = ["--gold", tmp_path / "gold", "--one-based", "--links", tmp_path / "links"]
     assert "AER 50.00" in cli("align", *files).out
+    (tmp_path / "links").write_text("0-0 1-1\n" * 10 + "\n")
+    (tmp_path / "gold").write_text("1-1 2-2\n" * 10)
+    assert "AER 0.00" in cli("align", *files).out
+    files.remove("--one-based")
+    assert "counts from 1" in cli("align", *files).code

@@ -17,7 +17,7 @@ def spoilt(lines, share, seed=0):
 
 
 def test_scores_intervals_and_tests_equal_sacrebleu(monkeypatch, sample):
-    monkeypatch.setattr(scores, "BLOCK_LINES", 7)
+    monkeypatch.setattr(scores, "COUNTED_AT_ONCE", 7)
     lines = sample.fr[:39]
     systems, references = [spoilt(lines, 0.2), spoilt(lines, 0.22, 1)], [lines, lines[::-1]]
     ours = scores.compare(systems, references, ter=True)

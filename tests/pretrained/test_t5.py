@@ -65,3 +65,19 @@ def test_letters_that_it_lacks_come_out(t5, text, expected):
 def test_the_prefix_takes_no_part_in_alignments(t5):
     alignment = t5.align("The black cat sleeps", "Le chat noir dort")
     assert {(1, 2), (2, 1)} <= set(alignment.links) and "layer" in alignment.links_from
+
+
+@pytest.mark.parametrize("word", ["OK", "PDF", "Hi", "No.", "the"])
+def test_a_word_sets_off_no_sentence(t5, word):
+    text = t5.translate(word).text
+    assert 0 < len(text) < 20 and not any(map(str.isdigit, text))
+
+
+def test_a_folder_saved_by_transformers_has_the_same_pieces(t5, theirs, sentences, tmp_path):
+    sizes = {"d_model": 8, "d_kv": 4, "num_heads": 2, "d_ff": 8, "num_layers": 1}
+    transformers.T5ForConditionalGeneration(transformers.T5Config(**sizes)).save_pretrained(
+        tmp_path
+    )
+    theirs[1].save_pretrained(tmp_path)
+    ours, original = import_pretrained(tmp_path).tokenizer, t5.folder.tokenizer()
+    assert list(map(ours.encode, sentences)) == list(map(original.encode, sentences))

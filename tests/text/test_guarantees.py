@@ -10,6 +10,7 @@ from translator.text.codec import TextCodec
 from translator.text.numbers import correct_numbers, find_numbers
 from translator.text.rules import TextRules
 from translator.text.spans import SpanFinder
+from translator.text.stand_ins import tidy
 from translator.text.tokenizer import Tokenizer
 
 KEPT = [
@@ -19,7 +20,7 @@ KEPT = [
     *['<a href="x" title="One. Two">', "</a>", "<br/>", "`make  clean; ls`", "<code>a b</code>"],
     *["👍🏽", "👨\u200d👩\u200d👧", "🇫🇷", "1️⃣", "▁", "東京", "Привет, мир", "مرحبا", "नमस्ते"],
     *["v2.3", "1.20.3-rc1", "AB-12345", "X9F3K2", "+1 (555) 010-9999", "555-0199", "2024-05-17"],
-    *["@someone", "#topic", "--dry-run", "max_size", "run()"],
+    *["@someone", "#topic", "--dry-run", "max_size", "run()", "H₂O"],
 ]
 WORDS = ["we", "sent", "the", "letter", "to", "today,", "It", "is", "here.", "Plan", "B", "OK"]
 MIXTURES = st.lists(st.sampled_from(KEPT) | st.sampled_from(WORDS), min_size=1, max_size=14)
@@ -36,7 +37,7 @@ def test_a_span_survives_in_a_sentence_and_alone(bundled, span):
 @given(MIXTURES, st.text("XZJB ab1.?", max_size=20))
 def test_spans_survive_any_answer(bundled, parts, answer):
     folder, text = bundled.folder, " ".join(parts)
-    codec = TextCodec(folder.tokenizer(), "en", folder.rules)
+    codec = TextCodec(folder.tokenizer(), folder.languages, folder.rules)
     source = codec.read(text, 1, whole=False)
     answers = [codec.tokenizer.encode(answer)] * len(source.pieces)
     written = codec.write(source, answers, lambda s, t: bundled.align(s, t).strengths)
@@ -105,10 +106,16 @@ def test_ordinary_words_are_no_spans(bundled, text):
 
 
 @pytest.mark.parametrize(
-    ("answer", "expected"), [("Ouvrir 'X'.", "Ouvrir '%s'."), ("OuvrirX.", "Ouvrir %s.")]
+    ("answer", "expected"),
+    [
+        ("Ouvrir 'X'.", "Ouvrir '%s'."),
+        ("OuvrirX.", "Ouvrir %s."),
+        ("X's XX", "%s's"),
+        ("J'ouvre X", "J'ouvre %s"),
+    ],
 )
 def test_a_stand_in_never_shows(bundled, answer, expected):
-    codec = TextCodec(bundled.folder.tokenizer(), "en", bundled.folder.rules)
+    codec = TextCodec(bundled.folder.tokenizer(), ("en", "fr"), bundled.folder.rules)
     source = codec.read("Open '%s'.", 1, whole=False)
     assert codec.write(source, [codec.tokenizer.encode(answer)], None).passage.text == expected
 
@@ -134,3 +141,8 @@ def test_paragraphs(cli):
     wrapped = b"The dog is\n  in the garden.\n\n- It is\nlate.\n- Thank you.\n"
     joined = b"The dog is in the garden.\n\n- It is late.\n- Thank you.\n"
     assert cli("translate", "--paragraphs", stdin=wrapped).out == cli("translate", stdin=joined).out
+
+
+def test_a_stand_in_is_found_beside_any_script_or_unit():
+    assert tidy("今天访问X。X", "Visit X today", {"X": "a.org"}) == "今天访问X。"
+    assert tidy("de Zm.", "of Z m.", {"Z": "½"}) == "de Z m."

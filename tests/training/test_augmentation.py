@@ -8,7 +8,7 @@ from translator.folder import ModelFolder
 from translator.resources import SAMPLE_DATA
 from translator.text.lines import read_lines
 from translator.text.normalisation import normalise
-from translator.text.sentence import STAND_INS
+from translator.text.stand_ins import LETTERS
 from translator.training.data.augmentation import vary
 from translator.training.data.fragments import find_fragments
 
@@ -23,7 +23,7 @@ def test_both_sides_get_the_same_stand_ins():
     assert (pair[0][:-1], pair[1][:-1]) in varied
     assert ("Z saw X in J B times with Anne.", "Z a vu X B fois à J près d'Anne.") in varied
     for sides in varied:
-        source, target = (sorted(re.findall(rf"\b[{STAND_INS}]\b", side)) for side in sides)
+        source, target = (sorted(re.findall(rf"\b[{LETTERS}]\b", side)) for side in sides)
         assert source == target == sorted(set(source))
 
 

@@ -150,7 +150,7 @@ def test_cleaning_drops_and_counts_each_kind(tmp_path, caplog):
         "overlong",
         "unequal",
     ]
-    assert counts.split() == ["corpus", "2", "1", "1", "2", "1", "1", "0", "0"]
+    assert counts.split() == ["corpus", "2", "1", "1", "2", "1", "1", "0", "0", "0"]
 
     caplog.clear()
     assert prepare(data, describe_data(data), tmp_path / "prepared", None).sizes == store.sizes

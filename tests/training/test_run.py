@@ -141,7 +141,9 @@ def test_averaging(cli, copy, tmp_path):
 
 @pytest.mark.parametrize("recipe", sorted({p.stem for p in CONFIGS.glob("*.yaml")} - {"base"}))
 def test_every_recipe_composes(cli, recipe):
-    shown = cli("train", "--config-name", recipe, "--cfg", "data.corpus=my pairs, [v2].csv")
+    shown = cli(
+        "train", "--config-name", recipe, "--cfg", "data.corpus=my pairs, [v2].csv", "init_from=a"
+    )
     assert yaml.safe_load(shown.out)["data"]["train"]["corpus"]["path"] == "my pairs, [v2].csv"
 
 

@@ -10,13 +10,12 @@ from translator.decoding.runtime import Floats, Scored
 from translator.errors import LineError
 from translator.folder import ModelFolder
 from translator.limits import MAX_ALIGNED_WORDS
-from translator.text.codec import Encoded
-from translator.text.tokenizer import Tokenizer
+from translator.text.codec import Encoded, TextCodec
 
 
 class Aligner:
-    def __init__(self, folder: ModelFolder, engine: Engine, tokenizer: Tokenizer) -> None:
-        self._engine, self._tokenizer, self._linker = engine, tokenizer, Linker(folder)
+    def __init__(self, folder: ModelFolder, engine: Engine, codec: TextCodec) -> None:
+        self._engine, self._codec, self._linker = engine, codec, Linker(folder)
         self._heads = folder.architecture.decoder_layers, folder.architecture.heads
 
     def align(self, pairs: Sequence[tuple[Encoded, Encoded]]) -> list[Alignment]:
@@ -27,7 +26,9 @@ class Aligner:
             sides = zip(self._sides(source, False), self._sides(target, True), strict=False)
             sentences = [Inspected(*both, *next(inspected)) for both in sides]
             texts = source.passage.text, target.passage.text
-            heads, strengths = merge(*texts, sentences, self._heads)
+            heads, strengths = merge(
+                *texts, sentences, self._heads, self._codec.finder.find(texts[0])
+            )
             links = self._linker.links(strengths)
             alignments.append(
                 Alignment(
@@ -55,7 +56,7 @@ class Aligner:
 
     def _sides(self, text: Encoded, target: bool) -> list[Side]:
         return [
-            Side(start, end, self._tokenizer.spell_all(pieces, target))
+            Side(start, end, self._codec.tokenizer.spell_all(pieces, target))
             for (start, end), pieces in zip(text.passage.spans(), text.pieces, strict=True)
         ]
 

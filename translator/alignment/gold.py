@@ -1,7 +1,7 @@
 """Scores links against people's: precision, recall and Och and Ney's alignment error rate."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from translator.alignment.result import Alignment
@@ -34,6 +34,9 @@ class GoldFile:
         for line, gold in enumerate(self.pairs, start=1):
             if any(min(link) < 0 for link in gold.possible):
                 raise self._no_such_word(line)
+        firsts = [min(map(min, gold.possible)) for gold in self.pairs if gold.possible]
+        if len(firsts) >= 10 and min(firsts) > 0 and not one_based:
+            raise TranslatorError(f"{name} has no 0, so it counts from 1. Give --one-based.")
 
     def checked(self, alignments: Iterable[Alignment]) -> Iterator[Alignment]:
         """The same alignments, as long as they are the ones that this file is about."""
@@ -47,8 +50,10 @@ class GoldFile:
             yield alignment
         self._require_length(count + sum(bool(extra.source) for extra in remaining))
 
-    def score(self, found: Sequence[Iterable[Link]]) -> LinkScores:
-        self._require_length(len(found))
+    def score(self, found: Sequence[Collection[Link]]) -> LinkScores:
+        self._require_length(
+            len(found[: len(self.pairs)]) + sum(map(bool, found[len(self.pairs) :]))
+        )
         ours = sure = ours_sure = ours_possible = 0
         for links, gold in zip(map(set, found), self.pairs, strict=False):
             ours, sure = ours + len(links), sure + len(gold.sure)

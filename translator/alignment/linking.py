@@ -45,13 +45,17 @@ class Linker:
 
     def links(self, strengths: Floats) -> list[tuple[int, int]]:
         """(target words, source words) → pairs of a source and a target index."""
-        if not strengths.size:
-            return []
-        linked = strengths > THRESHOLD
-        if not self.has_head:  # its weights are no probabilities: take the mutual favourites
-            best = strengths.max(axis=0), strengths.max(axis=1, keepdims=True)
-            linked = (strengths == best[0]) & (strengths == best[1]) & (strengths > 0)
-        return [(i, j) for i, j in np.argwhere(linked.T).tolist()]
+        return _pairs(strengths > THRESHOLD) if self.has_head else mutual_favourites(strengths)
+
+
+def mutual_favourites(weights: Floats) -> list[tuple[int, int]]:
+    """Links for weights that are no probabilities, and so have no threshold."""
+    rows, columns = (weights.max(axis=axis, keepdims=True, initial=1e-9) for axis in (1, 0))
+    return _pairs((weights == rows) & (weights == columns))
+
+
+def _pairs(linked: NDArray[np.bool_]) -> list[tuple[int, int]]:
+    return [(i, j) for i, j in np.argwhere(linked.T).tolist()]
 
 
 def head_inputs(

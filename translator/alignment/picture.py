@@ -24,6 +24,10 @@ _STYLE: Any = {
 _GREY = "#555555"
 
 
+def can_draw(alignment: Alignment) -> bool:
+    return all(0 < len(words) <= MAX_WORDS for words in (alignment.source, alignment.target))
+
+
 def draw(
     alignment: Alignment,
     kind: str,
@@ -32,7 +36,7 @@ def draw(
     grid: bool = False,
 ) -> bytes:
     weights = alignment.attention(layer, head)
-    if not 0 < min(weights.shape) <= max(weights.shape) <= MAX_WORDS:
+    if not can_draw(alignment):
         raise TranslatorError(f"A picture takes 1 to {MAX_WORDS} words on each side.")
     layers, heads = map(range, alignment.heads.shape[:2])
     views: list[list[tuple[int | None, int | None]]] = [[(layer, head)]]
@@ -58,9 +62,8 @@ def draw(
                 _heat_map(axes, alignment, alignment.attention(*view), cell)
                 _words(axes, alignment.source * (row == 0), alignment.target * (column == 0))
                 axes.set_xlabel(alignment.describe(*view), color=_GREY, fontsize=8, loc="left")
-        bar = place(
-            max(whole[0], pitch[0] * grid * len(views[0])) + 0.15, 0, 0.1, min(whole[1], 1.6)
-        )
+        captions = 2.4 if whole[1] < 1.6 else 0  # the scale reaches down beside them
+        bar = place(max(whole[0], pitch[0] * grid * len(views[0]), captions) + 0.15, 0, 0.1, 1.4)
         _scale(bar)
         note = f"● links, from the {alignment.links_from}"
         figure.text(0, -0.3 / whole[1], note, color="#b85c00", fontsize=8, va="top")

@@ -51,7 +51,6 @@ class Alignment:
 
     def _repr_png_(self) -> bytes | None:
         """For a viewer that runs no script."""
-        from translator.alignment.picture import MAX_WORDS, draw
+        from translator.alignment.picture import can_draw, draw
 
-        fits = 0 < min(self.strengths.shape) <= max(self.strengths.shape) <= MAX_WORDS
-        return draw(self, "png") if fits else None
+        return draw(self, "png") if can_draw(self) else None

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from translator.alignment.copies import link_copies
 from translator.decoding.runtime import Floats, Integers
+from translator.text.spans import Span
 
 _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])  # none lies further on
 
@@ -29,7 +31,11 @@ class Inspected(NamedTuple):
 
 
 def merge(
-    source: str, target: str, sentences: Sequence[Inspected], heads: tuple[int, int]
+    source: str,
+    target: str,
+    sentences: Sequence[Inspected],
+    heads: tuple[int, int],
+    spans: Sequence[Span] = (),
 ) -> tuple[Floats, Floats]:
     """→ attention (layers, H, target words, source words), and each link's strength.
 
@@ -52,7 +58,7 @@ def merge(
         forward /= down.sum(axis=0).clip(min=1e-6)[:, None]
         backward /= across.sum(axis=0).clip(min=1e-6)
         strengths[rows, columns] += (forward + backward) / 2
-    _link_copies(source_words, target_words, attention, strengths)
+    link_copies(source, target_words, spans, attention, strengths)
     attention += 1e-30
     return attention / attention.sum(axis=-1, keepdims=True), strengths
 
@@ -60,19 +66,6 @@ def merge(
 def word_shares(text: str, side: Side) -> Floats:
     """How much of each piece lies in each word: (pieces, words)."""
     return _shares(text, _word_numbers(text), side)[1]
-
-
-def _link_copies(
-    source: list[str], target: list[str], attention: Floats, strengths: Floats
-) -> None:
-    """A word that the model did not write, such as a list marker, is a copy of its source."""
-    written = attention[0, 0].any(axis=1)
-    for row in np.flatnonzero(~written):
-        if copies := [i for i, word in enumerate(source) if word == target[row]]:
-            place = int(attention[:, :, row - 1].sum(axis=(0, 1)).argmax()) if row else 0
-            free = [i for i in copies if strengths[:, i].max() < 1] or copies
-            nearest = min(free, key=lambda i: abs(i - place))
-            attention[:, :, row, nearest] = strengths[row, nearest] = 1
 
 
 def _word_numbers(text: str) -> Integers:

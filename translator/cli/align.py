@@ -9,7 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from translator.cli.options import Once, add_encoding, add_model_options, load_translator
-from translator.cli.streams import input_blocks, json_line, output, process, require_writable
+from translator.cli.streams import (
+    input_blocks,
+    json_line,
+    output,
+    process,
+    refuse_file_name,
+    require_writable,
+)
 from translator.errors import LineError, TranslatorError
 from translator.text.lines import read_lines
 
@@ -18,7 +25,19 @@ if TYPE_CHECKING:
 
 EXAMPLE = 'translator align "The black cat sleeps." -o attention.html'
 # These ask for a picture, and get one or a refusal, never text under a picture's name.
-PICTURES = {".png", ".svg", ".jpg", ".jpeg", ".gif", ".bmp", ".tiff", ".webp", ".pdf"}
+PICTURES = {
+    ".png",
+    ".svg",
+    ".jpg",
+    ".jpeg",
+    ".gif",
+    ".bmp",
+    ".tiff",
+    ".tif",
+    ".webp",
+    ".pdf",
+    ".eps",
+}
 PAGES = {".html", ".htm"}
 
 
@@ -35,7 +54,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("-o", "--output", metavar="FILE", help="drawn, if it ends in .png, .svg or .html")
     add_encoding(parser)
-    add("--format", choices=["text", "pharaoh", "json"], default="text")
+    add(
+        "--format",
+        choices=["text", "pharaoh", "json"],
+        help="default: text, or json for -o FILE.json",
+    )
     add("--gold", action=Once, metavar="FILE", help="score the links against these: i-j, or ipj")
     add("--one-based", action="store_true", help="the gold links count words from 1")
     add("--layer", type=int, metavar="N", help="the decoder layer, from 0 (default: the last)")
@@ -48,6 +71,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     suffix = Path(options.output or "").suffix.lower()
     _check(options, suffix)
+    options.format = options.format or ("json" if suffix in (".json", ".jsonl") else "text")
     inputs = list(filter(None, [options.input, options.gold, options.links]))
     require_writable(options.output, inputs)
     if options.gold:
@@ -64,6 +88,10 @@ def run(options: argparse.Namespace) -> None:
             for number, alignment in enumerate(_align(options)):
                 if options.format == "pharaoh" and not number:  # that format has no room for it
                     print(f"Links are from the {alignment.links_from}.", file=sys.stderr)
+                if options.format == "text" and options.input:
+                    if not (alignment.source and alignment.target):
+                        continue
+                    print("\n" * bool(number) + f"Line {number + 1}", file=stream)
                 print(_render(alignment, options, colour), file=stream, flush=True)
 
 
@@ -79,6 +107,16 @@ def _check(options: argparse.Namespace, suffix: str) -> None:
         raise TranslatorError("There are no words to align.")
     if options.gold and (suffix in PICTURES or options.format == "pharaoh"):
         raise TranslatorError("--gold prints scores, and draws its links only on an .html page.")
+    if options.text and options.target is None:
+        refuse_file_name(options.text)
+        if "|||" in options.text:
+            raise TranslatorError("`source ||| target` is for -i. Give the target with --target.")
+    drawn = suffix in PICTURES | PAGES
+    if drawn and options.format and not options.gold:
+        raise TranslatorError(f"{options.output} is drawn, and has no --format.")
+    no_attention = options.format == "pharaoh" or (options.gold and not drawn)
+    if no_attention and (options.layer, options.head) != (None, None):
+        raise TranslatorError("--layer and --head choose the attention shown, and not the links.")
     if options.grid and suffix not in PICTURES:
         raise TranslatorError("--grid is a picture. Add -o FILE.png or -o FILE.svg.")
 

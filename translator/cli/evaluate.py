@@ -49,9 +49,11 @@ def run(options: argparse.Namespace) -> None:
     from translator.evaluation.report import report
     from translator.evaluation.scores import RESAMPLES, SEED, compare
 
-    models = options.model or [None] * bool(options.output or not options.hypothesis)
-    if options.output and len(models) > 1:
-        raise TranslatorError("-o keeps one model's translations. Give one -m.")
+    models = options.model or [None] * (not options.hypothesis)
+    if options.output and (len(models) != 1 or options.output == "-"):
+        raise TranslatorError(
+            "-o is a file for the translations of one model. The scores go to standard output."
+        )
     inputs = [*options.reference, *options.hypothesis, options.source, options.dataset]
     require_writable(options.output, filter(None, inputs))
     languages = _languages(options, models)
@@ -77,12 +79,15 @@ def run(options: argparse.Namespace) -> None:
 def _languages(options: argparse.Namespace, models: list[str | None]) -> tuple[str, str]:
     from translator.locating import locate
 
-    folders = [locate(model) for model in models]  # refuses a wrong one before any work
-    if not options.languages:
-        return folders[0].languages if folders else ("en", "fr")
-    source, _, target = options.languages.partition("-")
+    pairs = ["-".join(locate(model).languages) for model in models]
+    first, *others = [*filter(None, [options.languages]), *pairs] or ["en-fr"]
+    if differing := set(others) - {first}:
+        raise TranslatorError(f"A model translates {differing.pop()}, and the test is of {first}.")
+    if models:
+        return locate(models[0]).languages
+    source, _, target = first.partition("-")
     if not source or not target:
-        raise TranslatorError(f"--languages takes a pair such as en-fr, not {options.languages}.")
+        raise TranslatorError(f"--languages takes a pair such as en-fr, not {first}.")
     return source, target
 
 

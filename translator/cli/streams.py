@@ -28,6 +28,11 @@ def input_blocks(path: str | None, encoding: str) -> Iterator[list[str]]:
     return decode_blocks(cast(io.BufferedIOBase, sys.stdin.buffer), encoding, "standard input")
 
 
+def refuse_file_name(text: str) -> None:
+    if "." in text and os.path.isfile(text):
+        raise TranslatorError(f"{text} is a file. To use what is in it, put -i before it.")
+
+
 def _prompt() -> Iterator[list[str]]:
     with suppress(ImportError):
         import readline  # noqa: F401 (gives `input` editing and history; Windows has its own)

@@ -1,11 +1,10 @@
 """Translate arguments, a file or standard input, one line out for each line in."""
 
 import argparse
-import os
 from typing import TYPE_CHECKING, Any
 
 from translator.cli.options import Once, add_encoding, add_model_options, load_translator, positive
-from translator.cli.streams import input_blocks, json_line, output, process
+from translator.cli.streams import input_blocks, json_line, output, process, refuse_file_name
 from translator.errors import TranslatorError
 
 if TYPE_CHECKING:
@@ -30,8 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     if options.texts and options.input:
         raise TranslatorError("Give either TEXT or -i, not both.")
-    if len(options.texts) == 1 and "." in (text := options.texts[0]) and os.path.isfile(text):
-        raise TranslatorError(f"{text} is a file. To translate what is in it, put -i before it.")
+    if len(options.texts) == 1:
+        refuse_file_name(options.texts[0])
     details = options.n_best or options.alignments
     if details and options.format == "text":
         raise TranslatorError("--n-best and --alignments write jsonl. Leave out --format text.")

@@ -12,7 +12,7 @@ from sacrebleu.significance import _compute_p_value, estimate_ci
 
 from translator.errors import TranslatorError
 
-BLOCK_LINES = 500
+COUNTED_AT_ONCE = 500  # lines
 RESAMPLES, SEED = 1000, 12345  # sacreBLEU's own
 
 Lines = Sequence[str]
@@ -46,7 +46,9 @@ class Tally:
 
     def __init__(self, metric: Metric, translations: Lines, references: Sequence[Lines]) -> None:
         self.metric = metric
-        blocks = [slice(i, i + BLOCK_LINES) for i in range(0, len(translations), BLOCK_LINES)]
+        blocks = [
+            slice(i, i + COUNTED_AT_ONCE) for i in range(0, len(translations), COUNTED_AT_ONCE)
+        ]
         count = metric._extract_corpus_statistics
         self.counts: NDArray[np.float64] = np.concatenate(
             [np.array(count(translations[b], [r[b] for r in references]), float) for b in blocks]

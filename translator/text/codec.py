@@ -1,18 +1,21 @@
 """A user's text to the pieces that the model reads, and the pieces that it writes to text."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from translator.errors import LineError
 from translator.limits import MAX_LINE_CHARACTERS, MAX_SEQUENCE_PIECES
 from translator.text.normalisation import normalise
+from translator.text.pairing import pair_sentences
 from translator.text.rules import TextRules
 from translator.text.sentence import Attend, Sentence, restore, show
 from translator.text.spans import Role, Span, SpanFinder
-from translator.text.splitting import Passage, split_sentences
+from translator.text.splitting import Passage, sentence_spans, split_sentences
 from translator.text.tokenizer import Tokenizer
 
 SENTENCE_PIECES = 100  # training has few longer sources, and the model loses its way in them
+PAIRED_WORDS = 50  # a given pair of several sentences is split past this
 
 
 @dataclass(frozen=True)
@@ -23,23 +26,16 @@ class Encoded:
 
 
 class TextCodec:
-    def __init__(self, tokenizer: Tokenizer, language: str, rules: TextRules) -> None:
-        self.tokenizer, self.language, self.rules = tokenizer, language, rules
-        self._finder = SpanFinder(tokenizer, rules.keep_other_scripts)
+    def __init__(self, tokenizer: Tokenizer, languages: tuple[str, str], rules: TextRules) -> None:
+        self.tokenizer, self.languages, self.rules = tokenizer, languages, rules
+        self.finder = SpanFinder(tokenizer, rules.keep_other_scripts)
 
-    def read(self, text: str, line: int, whole: bool, target: bool = False) -> Encoded:
-        """`whole` keeps the text as one sequence, as a `target` is. `line` is for errors."""
-        if len(text) > MAX_LINE_CHARACTERS:
-            raise LineError(
-                line, f"it has {len(text):,} characters; the limit is {MAX_LINE_CHARACTERS:,}."
-            )
-        try:
-            text.encode()
-        except UnicodeEncodeError:
-            raise LineError(line, "it is not valid Unicode. Check the text's encoding.") from None
+    def read(self, text: str, line: int, whole: bool) -> Encoded:
+        """`whole` keeps the text as one sequence. `line` is for error messages."""
+        _require_readable(text, line)
         if whole:
-            return self._read_whole(text, line, target)
-        spans = self._finder.find(text)
+            return self._read_stretches(text, [(0, len(text))] * bool(text.strip()), line, False)
+        spans = self.finder.find(text)
         shown: dict[tuple[int, int], Sentence] = {}
 
         def fits(start: int, end: int) -> bool:
@@ -51,7 +47,7 @@ class TextCodec:
                 shown[start, end] = sentence
             return sentence is not None and len(sentence.pieces) <= SENTENCE_PIECES
 
-        passage = split_sentences(text, _masked(text, spans), self.language, fits)
+        passage = split_sentences(text, _masked(text, spans), self.languages[0], fits)
         sentences = [shown[span] for span in passage.spans()]
         return Encoded(passage, [sentence.pieces for sentence in sentences], sentences)
 
@@ -63,17 +59,56 @@ class TextCodec:
             answers[i] = restore(sentence, answers[i], self.rules, attend)
         return Encoded(Passage(source.passage.gaps, answers), pieces)
 
-    def _read_whole(self, text: str, line: int, target: bool) -> Encoded:
-        if not text.strip():
-            return Encoded(Passage([text], []), [])
-        pieces = self.tokenizer.encode(normalise(text), target)
-        if len(pieces) > MAX_SEQUENCE_PIECES:
+    def read_pair(
+        self, source: str, target: str, line: int, whole: bool
+    ) -> tuple[Encoded, Encoded]:
+        """A text and a given translation of it, in as few stretches as the model can follow."""
+        texts = source, target
+        for text in texts:
+            _require_readable(text, line)
+
+        def read(stretches: Sequence[Sequence[tuple[int, int]]]) -> tuple[Encoded, Encoded]:
+            return (
+                self._read_stretches(source, stretches[0], line, target=False),
+                self._read_stretches(target, stretches[1], line, target=True),
+            )
+
+        def fits(*spans: tuple[int, int]) -> bool:
+            words = (len(text[i:j].split()) for text, (i, j) in zip(texts, spans, strict=True))
+            return max(words) <= PAIRED_WORDS
+
+        if not (whole or fits((0, len(source)), (0, len(target)))):
+            sides = [
+                list(sentence_spans(_masked(text, self.finder.find(text)), language))
+                for text, language in zip(texts, self.languages, strict=True)
+            ]
+            if all(sides):
+                return read(list(zip(*pair_sentences(sides[0], sides[1], fits), strict=True)))
+        return read([[(0, len(text))] * bool(text.strip()) for text in texts])
+
+    def _read_stretches(
+        self, text: str, spans: Sequence[tuple[int, int]], line: int, target: bool
+    ) -> Encoded:
+        passage = Passage.cut(text, spans)
+        pieces = [self.tokenizer.encode(normalise(part), target) for part in passage.sentences]
+        if (longest := max(map(len, pieces), default=0)) > MAX_SEQUENCE_PIECES:
             raise LineError(
                 line,
-                f"it has {len(pieces):,} pieces; the limit for text that is not split into "
+                f"it has {longest:,} pieces in a row; the limit for text that is not split into "
                 f"sentences is {MAX_SEQUENCE_PIECES:,}.",
             )
-        return Encoded(Passage(["", ""], [text]), [pieces])
+        return Encoded(passage, pieces)
+
+
+def _require_readable(text: str, line: int) -> None:
+    if len(text) > MAX_LINE_CHARACTERS:
+        raise LineError(
+            line, f"it has {len(text):,} characters; the limit is {MAX_LINE_CHARACTERS:,}."
+        )
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise LineError(line, "it is not valid Unicode. Check the text's encoding.") from None
 
 
 def _masked(text: str, spans: list[Span]) -> str:

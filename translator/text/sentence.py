@@ -8,24 +8,22 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from translator.text import casing
+from translator.text import casing, stand_ins
 from translator.text.normalisation import normalise
 from translator.text.numbers import correct_numbers, find_numbers
 from translator.text.placement import Insert, place
 from translator.text.rules import NO_BREAK_SPACE, TextRules
 from translator.text.spans import Role, Span
+from translator.text.stand_ins import STAND_IN
 from translator.text.tokenizer import UNKNOWN, Tokenizer
 
 # A source and a target → the strength of the links between their words, (target, source).
 Attend = Callable[[str, str], NDArray[np.float32]]
 
-STAND_INS = "XZJBKQ"  # models copy a lone capital, and decline nothing around it
-_STAND_IN = re.compile(rf"(?<!\w)[{STAND_INS}](?!'?\w)")
-_GLUED_STAND_IN = re.compile(rf"(?<=[a-zà-ÿ])(?=[{STAND_INS}]\b)")
-_WORD = re.compile(r"""[^\s"'(.,;:!?)](?:\S*[^\s"'(.,;:!?)])?""")
 _BARE_DECIMAL = re.compile(r"(?<![^\s($-])\.(?=\d)")
 _PLAIN_DIGITS = str.maketrans("０１２３４５６７８９−", "0123456789-")
 _DIGIT = re.compile("[0-9]")
+_CITATION = re.compile(r"\d[/.-]\d")  # what "No." sets off
 _LOOP = re.compile(r"(?<![^\s,])(\S.{0,80}?)(?:[ ,]+\1(?![^\s,.!?])){2,}|(\w{1,6}?)\2{4,}", re.I)
 
 
@@ -38,16 +36,11 @@ class Sentence:
     marks: list[Insert] = field(default_factory=list)
 
 
-def unused_stand_ins(text: str) -> list[str]:
-    taken = _STAND_IN.findall(text.upper())
-    return [letter for letter in STAND_INS if letter not in taken]
-
-
 def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
     """None if there are too few stand-ins for its spans."""
     nouns: dict[str, str] = {}
     marks, shown, done = [], "", 0
-    unused = unused_stand_ins(normalise(text)) if spans else []
+    unused = stand_ins.unused_letters(normalise(text)) if spans else []
     for start, end, role in spans:
         shown += text[done:start]
         if role is Role.NOUN:
@@ -71,7 +64,7 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
     if not shown.isascii():
         shown = shown.translate(_PLAIN_DIGITS)
     shown = _BARE_DECIMAL.sub("0.", shown)
-    words = _STAND_IN.sub("", shown) if nouns else shown
+    words = STAND_IN.sub("", shown) if nouns else shown
     shouted = casing.is_shouted(words)
     if shouted or casing.is_title(words, tokenizer):
         shown = casing.sentence_case(shown, tokenizer)
@@ -79,16 +72,9 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
             shown = re.sub(rf"(?<![\w']){letter.lower()}(?!\w)", letter, shown)
     pieces = tokenizer.encode(shown)
     if UNKNOWN in pieces:  # a pretrained vocabulary cannot spell everything
-        unused = unused_stand_ins(shown)
-        for word in reversed(list(_WORD.finditer(shown))):
-            if UNKNOWN in tokenizer.split(word[0]):
-                if not unused:
-                    return None
-                nouns[letter := unused.pop(0)] = _STAND_IN.sub(
-                    lambda m: nouns.pop(m[0], m[0]), word[0]
-                )
-                shown = shown[: word.start()] + letter + shown[word.end() :]
-        pieces = tokenizer.encode(shown)
+        if (spellable := stand_ins.hide_unspellable(shown, nouns, tokenizer)) is None:
+            return None
+        shown, pieces = spellable, tokenizer.encode(spellable)
     return Sentence(shown, pieces, shouted, nouns, marks)
 
 
@@ -104,19 +90,15 @@ def restore(sentence: Sentence, answer: str, rules: TextRules, attend: Attend) -
     if not sentence.nouns and not inserts:
         return rules.typeset(target)
 
-    if sentence.nouns and not _GLUED_STAND_IN.search(shown):
-        target = _GLUED_STAND_IN.sub(" ", target)
-    for letter in sentence.nouns:  # only the first of each counts
-        first, *rest = re.split(rf"(?<!\w){letter}+(?!'?\w)", target)
-        target = " ".join((first + letter * bool(rest) + "".join(rest)).split())
+    if sentence.nouns:
+        target = stand_ins.tidy(target, shown, sentence.nouns)
     target = rules.typeset(target)
     nouns = {letter: _localised(noun, rules) for letter, noun in sentence.nouns.items()}
-    edits = [(m.start(), m.end(), nouns[m[0]]) for m in _STAND_IN.finditer(target) if m[0] in nouns]
+    edits = [(m.start(), m.end(), nouns[m[0]]) for m in STAND_IN.finditer(target) if m[0] in nouns]
     found = {target[start] for start, _, _ in edits}
-    for letter, noun in nouns.items():
-        if letter not in found:
-            before = re.split(rf"(?<!\w){letter}(?!\w)", shown)[0]
-            inserts.append(Insert(len(before.split()), noun, Role.NOUN))
+    for match in STAND_IN.finditer(shown):
+        if match[0] in nouns.keys() - found:
+            inserts.append(Insert(len(shown[: match.start()].split()), nouns[match[0]], Role.NOUN))
     if inserts:
         inserts.sort(key=lambda insert: insert.words_before)
         strengths = attend(shown, target.replace(NO_BREAK_SPACE, ""))
@@ -141,6 +123,9 @@ def _tame(answer: str, shown: str) -> str:
     answer = answer.replace("\ufffd", "")  # byte pieces that spell no character
     if len(answer) > 1.5 * len(shown) and not _LOOP.search(shown):
         answer = _LOOP.sub(lambda loop: loop[1] or loop[2], answer)
+    babble = len(answer.encode()) > 3 * len(shown.encode()) + 20
+    if babble or (" " not in shown and not _DIGIT.search(shown) and _CITATION.search(answer)):
+        return shown
     if shown[-1:].isalnum() and answer.endswith(".") and answer.count(".") == 1:
         answer = answer[:-1]  # a fragment stays a fragment
     if shown[:1].islower() and answer[1:].islower():

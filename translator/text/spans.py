@@ -48,6 +48,7 @@ _NOUNS = [
     r"(?<![\w.])(?:[\w.]*[^\W_]_+[^\W_][\w.]*\b(?:\(\))?|[A-Za-z_][\w.]*\(\)|__\w+__)",
     # Fractions, and digits that a symbol or a tag joins.
     r"\d*[¼-¾⅐-⅞]|(?<!\d|\d[.,])\d+(?:(?:×|</?\w+>)\d+)+(?:</\w+>)?",
+    r"(?<!\w)\w{1,20}(?:[₀-₉]+\w{0,20})+",  # formulas
     # Versions, phone numbers, and codes that mix letters and digits.
     r"(?<![\w.])(?:v\d+(?:\.\d+)+|\d+(?:\.\d+){2,})(?:[-+]?[a-z]+[\d.]*\d|\b)",
     r"(?<![\w+]|\d[.,])(?:\+\d{1,3}(?:[ .-]?\(?\d{1,4}\)?){2,6}(?<=\d)"

@@ -1,7 +1,7 @@
 """Cuts a line into the sentences that the model translates and the gaps that it never sees."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import sentencex
@@ -27,6 +27,12 @@ class Passage:
     gaps: list[str]
     sentences: list[str]
 
+    @classmethod
+    def cut(cls, text: str, spans: Sequence[tuple[int, int]]) -> "Passage":
+        starts, ends = [start for start, _ in spans], [end for _, end in spans]
+        gaps = [text[i:j] for i, j in zip([0, *ends], [*starts, len(text)], strict=True)]
+        return cls(gaps, [text[start:end] for start, end in spans])
+
     @property
     def text(self) -> str:
         return "".join(map(str.__add__, self.gaps, [*self.sentences, ""]))
@@ -42,14 +48,12 @@ class Passage:
 
 def split_sentences(text: str, masked: str, language: str, fits: Fits) -> Passage:
     """`masked` is `text` with its kept spans blanked out, so that they end no sentence."""
-    gaps, sentences, done = [], [], 0
-    for start, end in _sentence_spans(masked, language):
-        for part_start, part_end in _fitting_spans(masked, start, end, fits):
-            if _LETTER.search(masked, part_start, part_end):
-                gaps.append(text[done:part_start])
-                sentences.append(text[part_start:part_end])
-                done = part_end
-    return Passage([*gaps, text[done:]], sentences)
+    parts = (
+        part
+        for sentence in sentence_spans(masked, language)
+        for part in _fitting_spans(masked, *sentence, fits)
+    )
+    return Passage.cut(text, [part for part in parts if _LETTER.search(masked, *part)])
 
 
 def join_paragraphs(blocks: Iterable[list[str]]) -> Iterator[list[str]]:
@@ -70,7 +74,7 @@ def join_paragraphs(blocks: Iterable[list[str]]) -> Iterator[list[str]]:
     yield [" ".join(paragraph)] if paragraph else []
 
 
-def _sentence_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
+def sentence_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
     line_start = 0
     for line in text.split("\n"):
         marker = _LIST_MARKER.match(line)

@@ -160,6 +160,7 @@ def _trainer(settings: Settings, run: RunFolder, callbacks: Sequence[pl.Callback
     hardware.tune_memory()
     disable_possible_user_warnings()
     warnings.filterwarnings("ignore", module=r"pytorch_lightning\.utilities\._pytree")
+    warnings.filterwarnings("ignore", "Mismatch dtype between input and weight")  # T5's norm
     for name in ("pytorch_lightning", "lightning_fabric"):
         logging.getLogger(name).setLevel(logging.WARNING)
     accelerator = hardware.choose_accelerator(

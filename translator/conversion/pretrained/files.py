@@ -20,8 +20,11 @@ class ModelFiles:
         """`source` is a folder, or a Hub id."""
         self.source = source
 
+    def has(self, name: str) -> bool:
+        return self._find(name) is not None
+
     def json(self, name: str, required: bool = True) -> dict[str, Any]:
-        if not required and self._find(name) is None:
+        if not required and not self.has(name):
             return {}
         return dict(json.loads(self.read(name)))
 
@@ -65,6 +68,8 @@ class ModelFiles:
                 "Check its spelling; a private or gated model needs HF_TOKEN."
             ) from None
         except Exception as error:  # each network fault has an exception of its own
+            if huggingface_hub.try_to_load_from_cache(self.source, name) is not None:
+                return None  # an earlier look found that the model has no such file
             reason = str(error.__cause__ or error).strip().partition("\n")[0].rstrip(".")
             raise TranslatorError(
                 f"{self.source} is not a folder, and the Hugging Face Hub did not deliver it: "

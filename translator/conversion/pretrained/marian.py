@@ -71,6 +71,7 @@ def _languages(
 ) -> tuple[tuple[str, str], list[str]]:
     """The pair, and the piece that picks the target language from a model that has several."""
     settings = files.json("tokenizer_config.json", required=False)
+    files.require(settings, separate_vocabs=False)
     source, target = (str(settings.get(f"{side}_lang") or "und") for side in ("source", "target"))
 
     def short(code: str) -> str:
@@ -78,7 +79,7 @@ def _languages(
 
     if len(codes) > 1:
         wanted = asked or ("fr" if short(target) not in map(short, codes) else short(target))
-        if not (found := [code for code in codes if wanted in (code, short(code))]):
+        if not (found := [code for code in codes if short(wanted) == short(code)]):
             raise files.unsupported(
                 "choose its target language with `translator export --target-language`, from "
                 + ", ".join(codes)

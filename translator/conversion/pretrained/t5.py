@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sentencepiece import SentencePieceProcessor
+from sentencepiece import SentencePieceProcessor, sentencepiece_model_pb2
 
 from translator.architecture import Architecture
 from translator.conversion.pretrained.family import Description, Weights
@@ -16,11 +16,12 @@ LANGUAGES = {"fr": "French", "de": "German", "ro": "Romanian"}
 # T5 has no piece for these letters, and learnt to write UNKNOWN in their place: "c?ur", "?a va".
 _FRENCH_GUESSES = [
     (rf"^{GAP}(?=u|il\b|[cd][uiè]|so)", "Œ"),
+    (rf"(?<=C){GAP}(?=UR)", "Œ"),
     (rf"(?<![aeiou]){GAP}(?=u|il)|(?<=[f' ]){GAP}(?=tu|ta|[cd][uiè]|s[ot])|(?<=c){GAP}(?=l)", "œ"),
     (rf"(?<![\w']){GAP}(?= \w)", "À"),
     (rf"\b(?<=[A-Z]){GAP}(?=[AO])|(?<!\w){GAP}(?=[aA]\b|')", "Ç"),
     (rf"(?<!\w){GAP}(?=t)", "Ê"),
-    (rf"(?<!\w){GAP}(?=[gmn])", "Â"),
+    (rf"(?<!\w){GAP}(?=g[eé]|[mn]es?\b)", "Â"),
     (rf"(?<!\w){GAP}(?=v)", "È"),
     (rf"(?<=[ao]){GAP}(?=l\b|lle)|(?:(?<=gu)|(?<=o)){GAP}(?=s?(?!\w))|(?<=tro){GAP}(?=n\b)", "ë"),
     (rf"(?<=[aeiouéAO]){GAP}", "ï"),
@@ -41,7 +42,7 @@ def describe(files: ModelFiles, config: dict[str, Any], language: str | None) ->
         relative_attention_max_distance=FARTHEST,
         layer_norm_epsilon=1e-6,
     )
-    model = files.read("spiece.model")
+    model = files.read("spiece.model") if files.has("spiece.model") else _rebuilt(files)
     processor = SentencePieceProcessor(model_proto=model)
     special = [processor.pad_id(), processor.unk_id(), processor.pad_id(), processor.eos_id()]
     # The table's further rows are the blanks of T5's pretraining, which no translation needs.
@@ -71,6 +72,16 @@ def describe(files: ModelFiles, config: dict[str, Any], language: str | None) ->
         return {name: w * undo if ".query." in name else w for name, w in ours.items()}
 
     return Description(shape, tokenizer, ("en", language), special + ordinary, rename)
+
+
+def _rebuilt(files: ModelFiles) -> bytes:
+    """The SentencePiece model, from the tokenizer.json that `transformers` saves in its place."""
+    proto = sentencepiece_model_pb2.ModelProto()
+    kinds = {"<pad>": "CONTROL", "</s>": "CONTROL", "<unk>": "UNKNOWN"}
+    for piece, score in files.json("tokenizer.json")["model"]["vocab"]:
+        if not piece.startswith("<extra_id_"):
+            proto.pieces.add(piece=piece, score=score, type=kinds.get(piece, "NORMAL"))
+    return bytes(proto.SerializeToString())
 
 
 def _names(shape: Architecture) -> Iterator[tuple[str, str]]:

@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from translator.text.sentence import unused_stand_ins
+from translator.text.stand_ins import unused_letters
 from translator.training.data.corpus import Pair
 
 # Names, numbers and identifiers: whatever is copied has the place in a sentence that a URL has.
@@ -31,7 +31,7 @@ def vary(pair: Pair, chance: Random) -> Pair:
 
 def _with_stand_ins(pair: Pair, chance: Random) -> Pair:
     source, target = pair
-    letters = unused_stand_ins(f"{source} {target}")
+    letters = unused_letters(f"{source} {target}")
     if chance.random() < 0.3:  # few sentences get as far as the last letters
         chance.shuffle(letters)
     if letters and len(_QUOTED.findall(source)) == len(_QUOTED.findall(target)) == 1:

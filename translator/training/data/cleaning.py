@@ -21,7 +21,8 @@ class Verdict(IntEnum):
     OVERLONG = 4
     UNEQUAL = 5
     DIGITS = 6  # its sides have different ones
-    HELD_OUT = 7  # taken for validation
+    UNSPELLABLE = 7  # in a pretrained vocabulary
+    HELD_OUT = 8  # taken for validation
 
 
 def sentence_hash(sentence: str) -> int:

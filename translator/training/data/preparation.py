@@ -19,7 +19,7 @@ from translator.atomic import replacing
 from translator.errors import TranslatorError
 from translator.folder import SHORTLIST
 from translator.text.normalisation import normalise
-from translator.text.tokenizer import Tokenizer
+from translator.text.tokenizer import UNKNOWN, Tokenizer
 from translator.training.data import cleaning
 from translator.training.data.augmentation import vary
 from translator.training.data.cleaning import Verdict, sentence_hash
@@ -147,6 +147,8 @@ class _Pool:
             )
             if data.same_digits and cleaning.digits_differ(*pair):
                 verdict = Verdict.DIGITS
+            if UNKNOWN in source or (UNKNOWN in target and tokenizer.decode(target) != pair[1]):
+                verdict = Verdict.UNSPELLABLE
             if verdict == Verdict.KEPT:
                 yield name, (source, target)
             else:
