@@ -1,5 +1,8 @@
 # The bundled model's last stage: the learning rate falls to zero on the most general corpora.
-defaults: [bundled, _self_]
+defaults:
+  - bundled
+  - override data: bundled_ending
+  - _self_
 
 output_dir: runs/bundled-ending
 init_from: ???
@@ -9,16 +12,3 @@ optim:
   warmup_steps: 0
   decay_share: 1.0
   exact_pieces: 6000
-data:
-  train:
-    europarl: {weight: 0.14}
-    hansard: {weight: 0.08}
-    canada_laws: {weight: 0.03}
-    tatoeba: {weight: 0.6}
-    books: {weight: 0.2}
-    opensubtitles: {weight: 0.25}
-    science_abstracts: {weight: 0.25}
-    wmt_biomedical: {weight: 0.15}
-    wikipedia_biomedical: {weight: 0.5}
-    python_docs: {weight: 0.2}
-    gnome_help: {weight: 0.5}

@@ -9,10 +9,11 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from translator import __version__
-from translator.cli import align, evaluate, export, train, translate
+from translator.cli import align, completion, evaluate, export, train, translate
 from translator.errors import TranslatorError
 
-COMMANDS = {m.__name__.rpartition(".")[2]: m for m in (translate, evaluate, align, train, export)}
+_MODULES = translate, evaluate, align, train, export, completion
+COMMANDS = {module.__name__.rpartition(".")[2]: module for module in _MODULES}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -33,7 +34,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
         module.add_arguments(command)
-        command.set_defaults(run=module.run)
+        command.set_defaults(run=module.run, parser=parser, commands=commands.choices)
     if arguments and arguments[0] in COMMANDS:
         # So that options may stand between texts or overrides, which subparsers do not allow.
         command = commands.choices[arguments[0]]

@@ -4,11 +4,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from translator.architecture import SIZES
+from translator.architecture import SIZES, Architecture
 from translator.conversion.checkpoint import read_checkpoint, restore_model
 from translator.conversion.trained import TrainedModel, load_folder
 from translator.errors import TranslatorError
 from translator.locating import locate
+from translator.training.data.preparation import describe_data
+from translator.training.run_folder import RunFolder
+from translator.training.schedule import Length, Progress
 from translator.training.settings import Settings
 
 
@@ -18,6 +21,44 @@ class Start:
 
     trained: TrainedModel
     optimiser_state: dict[int, Any] | None = None
+
+
+@dataclass
+class Origin:
+    start: Start | None
+    progress: Progress
+    data: dict[str, Any]  # all that the prepared data depends on
+    identity: dict[str, Any]  # that, and whatever else may not change when the run resumes
+
+
+def find_origin(settings: Settings, run: RunFolder) -> Origin:
+    """Writes nothing, and refuses what cannot be trained. Fills in the inherited settings."""
+    saved = read_checkpoint(run.last) if run.last.exists() else None
+    start = Start(restore_model(saved)) if saved else None
+    if settings.init_from:
+        start = start or load_parent(settings.init_from)
+        inherit(settings, start.trained)
+    architecture(settings, settings.data.vocabulary_size)
+    data = describe_data(settings.data)
+    identity, progress = run_identity(settings, data), Progress()
+    if saved:
+        require_same_run(saved["identity"], identity, run.last)
+        progress = Progress(**saved["progress"])
+        now, before = (Length.parse(text) for text in (settings.length, saved["length"]))
+        if now.share_done(progress) == 1 > before.share_done(progress):
+            raise TranslatorError(
+                f"This run is past length={settings.length}, on its way to {saved['length']}. "
+                "Give that length, or take the weights as they are with `translator export`."
+            )
+    elif run.model.exists():
+        raise TranslatorError(
+            f"{run.model} exists, with no checkpoint to resume. Choose another output_dir."
+        )
+    return Origin(start, progress, data, identity)
+
+
+def architecture(settings: Settings, vocabulary_size: int) -> Architecture:
+    return Architecture(vocabulary_size, *(getattr(settings.model, name) for name in SIZES))
 
 
 def parent_name(init_from: str | None) -> str | None:

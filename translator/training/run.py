@@ -13,8 +13,7 @@ import torch
 from pytorch_lightning.loggers import TensorBoardLogger
 from pytorch_lightning.utilities import disable_possible_user_warnings, rank_zero_only
 
-from translator.architecture import SIZES, Architecture
-from translator.conversion.checkpoint import average_checkpoints, read_checkpoint, restore_model
+from translator.conversion.checkpoint import average_checkpoints
 from translator.conversion.trained import TrainedModel, save_folder
 from translator.decoding.torch_runtime import explained_memory_errors
 from translator.errors import TranslatorError
@@ -25,15 +24,14 @@ from translator.training import hardware
 from translator.training.callbacks.reporting import Reporting
 from translator.training.callbacks.saving import AtomicCheckpointIO, Saving
 from translator.training.curves import plot_curves
-from translator.training.data.preparation import await_prepared, describe_data, prepare
+from translator.training.data.preparation import await_prepared, prepare
 from translator.training.data.store import Store
 from translator.training.module import TranslationModule
 from translator.training.origin import (
+    Origin,
     Start,
-    inherit,
-    load_parent,
-    require_same_run,
-    run_identity,
+    architecture,
+    find_origin,
 )
 from translator.training.recipes import to_yaml
 from translator.training.run_folder import RunFolder
@@ -45,49 +43,24 @@ log = logging.getLogger(__name__)
 
 def train(settings: Settings, callbacks: Sequence[pl.Callback] = ()) -> Path:
     """Returns the model folder. With several devices, every rank runs this."""
-    run = RunFolder(Path(settings.output_dir))
-    length = Length.parse(settings.length)
+    run, length = RunFolder(Path(settings.output_dir)), Length.parse(settings.length)
     if not length.amount and not (settings.init_from and settings.alignment_pairs):
         raise TranslatorError("A length of 0 is only for adding an alignment head to init_from.")
     if settings.alignment_pairs:
         with needs_extra("align", "An alignment head"):  # now, and not after hours of training
             from translator.training.alignment import fitting  # noqa: F401
-    saved = read_checkpoint(run.last) if run.last.exists() else None
-    start = Start(restore_model(saved)) if saved else None
-    if settings.init_from:
-        start = start or load_parent(settings.init_from)
-        inherit(settings, start.trained)
-    _architecture(settings, settings.data.vocabulary_size)  # refuse a bad one before any work
-    data_origin = describe_data(settings.data)
-    identity, progress = run_identity(settings, data_origin), Progress()
-    if saved:
-        require_same_run(saved["identity"], identity, run.last)
-        progress = Progress(**saved["progress"])
-        if length.share_done(progress) == 1 > Length.parse(saved["length"]).share_done(progress):
-            raise TranslatorError(
-                f"This run is past length={settings.length}, on its way to {saved['length']}. "
-                "Give that length, or take the weights as they are with `translator export`."
-            )
-    elif run.model.exists():
-        raise TranslatorError(
-            f"{run.model} exists, with no checkpoint to resume. Choose another output_dir."
-        )
-    del saved
+    origin = find_origin(settings, run)
+    start, progress = origin.start, origin.progress
     trainer, leader = _trainer(settings, run, callbacks), is_leader()
 
     with run.locked() if leader else nullcontext():
         if start and not length.amount:
-            store = prepare(settings.data, data_origin, run.data, start.trained.tokenizer)
-            _begin(run, settings, progress)
-            _save(start.trained, store, settings, run)
+            _save(start.trained, _begin(run, settings, origin), settings, run)
         elif length.share_done(progress) < 1:
-            if leader:
-                tokenizer = start.trained.tokenizer if start else None
-                store = prepare(settings.data, data_origin, run.data, tokenizer)
-                _begin(run, settings, progress)
-            else:
-                store = await_prepared(data_origin, run.data)
-            module = _module(settings, store, start, identity)
+            store = (
+                _begin(run, settings, origin) if leader else await_prepared(origin.data, run.data)
+            )
+            module = _module(settings, store, start, origin.identity)
             with explained_memory_errors("trainer.batch_tokens"):
                 trainer.fit(
                     module, ckpt_path=run.last if progress.step else None, weights_only=True
@@ -105,12 +78,15 @@ def is_leader() -> bool:
     return getattr(rank_zero_only, "rank", 0) == 0
 
 
-def _begin(run: RunFolder, settings: Settings, progress: Progress) -> None:
+def _begin(run: RunFolder, settings: Settings, origin: Origin) -> Store:
+    tokenizer, progress = origin.start and origin.start.trained.tokenizer, origin.progress
+    store = prepare(settings.data, origin.data, run.data, tokenizer)
     if progress.step:
         log.info("resuming from step %d", progress.step)
     if run.model.exists():
         log.info("the model so far is kept as %s", run.set_model_aside(progress.step))
     run.settings.write_text(to_yaml(settings), "utf-8")
+    return store
 
 
 def _finish(run: RunFolder, settings: Settings, progress: Progress) -> None:
@@ -134,15 +110,11 @@ def _save(trained: TrainedModel, store: Store, settings: Settings, run: RunFolde
     save_folder(trained, run.model)
 
 
-def _architecture(settings: Settings, vocabulary_size: int) -> Architecture:
-    return Architecture(vocabulary_size, *(getattr(settings.model, n) for n in SIZES))
-
-
 def _module(
     settings: Settings, store: Store, start: Start | None, identity: dict[str, Any]
 ) -> TranslationModule:
     torch.manual_seed(settings.seed)
-    shape = start.trained.model.shape if start else _architecture(settings, len(store.tokenizer))
+    shape = start.trained.model.shape if start else architecture(settings, len(store.tokenizer))
     model = Transformer(shape, settings.model.dropout)
     learnt = store.shortlist()
     shortlist: Shortlist | None = learnt
