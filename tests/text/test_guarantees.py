@@ -45,6 +45,13 @@ def test_spans_survive_any_answer(bundled, parts, answer):
         assert written.passage.text.count(span) == text.count(span)
 
 
+@pytest.mark.parametrize("ending", ["'s", "'a", "_", "é", "猫"])
+def test_a_span_survives_whatever_touches_it(bundled, ending):
+    spans = ["{a}", "{b}", "{c}", "{d}"]
+    text = bundled.translate("We saw " + " and ".join(span + ending for span in spans)).text
+    assert [text.count(span) for span in spans] == [1] * 4
+
+
 def test_tags_go_around_the_right_words(bundled):
     text = bundled.translate("We must <b>never</b> forget our <u>history</u>.").text
     assert "<b>jamais</b>" in text and text.endswith("<u>histoire</u>.")

@@ -96,9 +96,10 @@ def restore(sentence: Sentence, answer: str, rules: TextRules, attend: Attend) -
     nouns = {letter: _localised(noun, rules) for letter, noun in sentence.nouns.items()}
     edits = [(m.start(), m.end(), nouns[m[0]]) for m in STAND_IN.finditer(target) if m[0] in nouns]
     found = {target[start] for start, _, _ in edits}
-    for match in STAND_IN.finditer(shown):
-        if match[0] in nouns.keys() - found:
-            inserts.append(Insert(len(shown[: match.start()].split()), nouns[match[0]], Role.NOUN))
+    places = {match[0]: match.start() for match in STAND_IN.finditer(shown)}
+    for letter, noun in nouns.items():
+        if letter not in found:
+            inserts.append(Insert(len(shown[: places.get(letter)].split()), noun, Role.NOUN))
     if inserts:
         inserts.sort(key=lambda insert: insert.words_before)
         strengths = attend(shown, target.replace(NO_BREAK_SPACE, ""))
@@ -123,7 +124,7 @@ def _tame(answer: str, shown: str) -> str:
     answer = answer.replace("\ufffd", "")  # byte pieces that spell no character
     if len(answer) > 1.5 * len(shown) and not _LOOP.search(shown):
         answer = _LOOP.sub(lambda loop: loop[1] or loop[2], answer)
-    babble = len(answer.encode()) > 3 * len(shown.encode()) + 20
+    babble = len(answer) > 3 * len(shown.encode()) + 20  # bytes allow for dense scripts
     if babble or (" " not in shown and not _DIGIT.search(shown) and _CITATION.search(answer)):
         return shown
     if shown[-1:].isalnum() and answer.endswith(".") and answer.count(".") == 1:
