@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from translator.text.codec import TextCodec
-from translator.text.numbers import correct_numbers, find_numbers
+from translator.text.numbers import correct_numbers, find_numbers, keep_currencies
 from translator.text.rules import TextRules
 from translator.text.spans import SpanFinder
 from translator.text.stand_ins import tidy
@@ -77,6 +77,19 @@ def test_tags_go_around_the_right_words(bundled):
 def test_numbers_keep_their_value(bundled, source, answer, right, lost):
     text, missing = correct_numbers(answer, find_numbers(source, bundled.folder.rules.separators))
     assert (text, [number.written for number in missing]) == (right, lost)
+
+
+@pytest.mark.parametrize(
+    ("answer", "right"),
+    [
+        ("5 ou 15 millions", "5\u00a0$ ou 15 millions\u00a0€"),
+        ("5 dollars ou 15 millions d'euros", "5 dollars ou 15 millions d'euros"),
+    ],
+)
+def test_a_sum_keeps_its_currency(bundled, answer, right):
+    source, rules = "$5 or €15 million", bundled.folder.rules
+    numbers = find_numbers(source, rules.separators)
+    assert keep_currencies(source, answer, numbers, rules.currencies) == right
 
 
 def test_characters_that_the_vocabulary_lacks_survive(bundled):

@@ -12,7 +12,7 @@ from translator.decoding.runtime import Floats, Pieces, Scored
 from translator.folder import ALIGNMENT_HEAD, ModelFolder
 from translator.text.tokenizer import PAD
 
-THRESHOLD = 0.35  # the mean of the two directions' probabilities that makes a link
+THRESHOLD = 0.4  # the mean of the two directions' probabilities that makes a link
 
 
 class Linker:

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from translator.text.rules import NO_BREAK_SPACE
+
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*", re.ASCII)
 _DIGITS = re.compile(r"\d+", re.ASCII)
 _QUANTITY = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?")
@@ -95,6 +97,18 @@ def correct_numbers(target: str, numbers: list[Number]) -> tuple[str, list[Numbe
                 edits[i] = start, right, written
                 break
     return _rewrite(target, sorted(edits), claimed), lost[len(wrong) :]
+
+
+def keep_currencies(source: str, target: str, numbers: list[Number], names: dict[str, str]) -> str:
+    """Puts a sign that the model left out, and did not spell out, back after its sum."""
+    lost = [
+        sign for sign, name in names.items() if sign not in target and name not in target.lower()
+    ]
+    for number in numbers:
+        if (sign := source[number.start - 1 : number.start]) in lost:
+            amount = rf"(?<![\d.,]){re.escape(number.written)}(?![.,]?\d|\u00a0)(?: \w+illi\w+)?"
+            target = re.sub(amount, rf"\g<0>{NO_BREAK_SPACE}{sign}", target, count=1)
+    return target
 
 
 def _rewrite(target: str, edits: list[tuple[int, int, str]], claimed: dict[int, Number]) -> str:

@@ -20,6 +20,7 @@ class TextRules:
     separators: dict[str, str] = field(default_factory=dict)  # in quantities: source's → target's
     elisions: list[str] = field(default_factory=list)  # target words that join the next after '
     space_before: str = ""  # target punctuation that follows a no-break space
+    currencies: dict[str, str] = field(default_factory=dict)  # each sign's name in the target
 
     @classmethod
     def for_model(cls, languages: tuple[str, str], tokenizer: Tokenizer) -> "TextRules":
@@ -31,7 +32,8 @@ class TextRules:
             return cls(latin)
         separators = {",": NO_BREAK_SPACE, ".": ","} if source == "en" else {}
         elisions = ["c", "d", "j", "l", "m", "n", "s", "t", "qu", "jusqu", "lorsqu", "puisqu"]
-        return cls(latin, separators, elisions, "?!:;")
+        currencies = {"$": "dollar", "€": "euro", "£": "livre", "¥": "yen"}
+        return cls(latin, separators, elisions, "?!:;", currencies)
 
     def typeset(self, sentence: str) -> str:
         if self.elisions:

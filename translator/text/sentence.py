@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from translator.text import casing, stand_ins
 from translator.text.normalisation import normalise
-from translator.text.numbers import correct_numbers, find_numbers
+from translator.text.numbers import correct_numbers, find_numbers, keep_currencies
 from translator.text.placement import Insert, place
 from translator.text.rules import NO_BREAK_SPACE, TextRules
 from translator.text.spans import Role, Span
@@ -83,7 +83,9 @@ def restore(sentence: Sentence, answer: str, rules: TextRules, attend: Attend) -
     shown, inserts = sentence.shown, list(sentence.marks)
     target = _tame(answer, shown)
     if _DIGIT.search(shown):
-        target, lost = correct_numbers(target, find_numbers(shown, rules.separators))
+        numbers = find_numbers(shown, rules.separators)
+        target, lost = correct_numbers(target, numbers)
+        target = keep_currencies(shown, target, numbers, rules.currencies)
         inserts += [Insert(len(shown[: n.start].split()), n.written, Role.NOUN) for n in lost]
     if sentence.shouted:
         target = target.upper()
