@@ -6,7 +6,7 @@ defaults:
   - _self_
 
 output_dir: runs/bundled
-length: 30Mtokens
+length: 28Mtokens
 model:
   dropout: 0.0  # it sees few pairs more than twice
 optim:

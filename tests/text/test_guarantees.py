@@ -93,8 +93,8 @@ def test_a_sum_keeps_its_currency(bundled, answer, right):
 
 
 def test_characters_that_the_vocabulary_lacks_survive(bundled):
-    text = bundled.translate("In Łódź it costs €3,097.50 or ₹500, and 2 ≤ 3.").text
-    assert all(kept in text for kept in ("Łódź", "€3\u00a0097,50", "₹500", "≤", "coûte"))
+    text = bundled.translate("In Łódź it costs ₦3,097.50 or ₩500, and 2 ≤ 3.").text
+    assert all(kept in text for kept in ("Łódź", "₦3\u00a0097,50", "₩500", "≤", "coûte"))
 
 
 @pytest.mark.parametrize(

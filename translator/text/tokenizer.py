@@ -25,7 +25,6 @@ class Tokenizer:
     def __init__(self, serialised: bytes) -> None:
         self.serialised = serialised
         self._processor = sentencepiece.SentencePieceProcessor(model_proto=serialised)
-        self._leans = self._processor.piece_to_id(_LEANING["'"]) != UNKNOWN
 
     @staticmethod
     def load(serialised: bytes) -> "Tokenizer":
@@ -78,7 +77,7 @@ class Tokenizer:
         return self.encode(source), self.encode(target, target=True)
 
     def split(self, text: str, target: bool = False) -> list[int]:
-        pieces: list[int] = self._processor.encode(_detach(text) if self._leans else text)
+        pieces: list[int] = self._processor.encode(_detach(text))
         return pieces
 
     def decode(self, pieces: Sequence[int]) -> str:

@@ -79,7 +79,7 @@ def is_leader() -> bool:
 
 
 def _begin(run: RunFolder, settings: Settings, origin: Origin) -> Store:
-    tokenizer, progress = origin.start and origin.start.trained.tokenizer, origin.progress
+    tokenizer, progress = origin.start.trained.tokenizer if origin.start else None, origin.progress
     store = prepare(settings.data, origin.data, run.data, tokenizer)
     if progress.step:
         log.info("resuming from step %d", progress.step)

@@ -76,7 +76,7 @@ def describe(files: ModelFiles, config: dict[str, Any], language: str | None) ->
 
 def _rebuilt(files: ModelFiles) -> bytes:
     """The SentencePiece model, from the tokenizer.json that `transformers` saves in its place."""
-    proto = sentencepiece_model_pb2.ModelProto()
+    proto = sentencepiece_model_pb2.ModelProto()  # type: ignore[attr-defined]
     kinds = {"<pad>": "CONTROL", "</s>": "CONTROL", "<unk>": "UNKNOWN"}
     for piece, score in files.json("tokenizer.json")["model"]["vocab"]:
         if not piece.startswith("<extra_id_"):
