@@ -79,12 +79,13 @@ def run(options: argparse.Namespace) -> None:
 def _languages(options: argparse.Namespace, models: list[str | None]) -> tuple[str, str]:
     from translator.locating import locate
 
-    pairs = ["-".join(locate(model).languages) for model in models]
+    languages = [locate(model).languages for model in models]
+    pairs = ["-".join(pair) for pair in languages]
     first, *others = [*filter(None, [options.languages]), *pairs] or ["en-fr"]
     if differing := set(others) - {first}:
         raise TranslatorError(f"A model translates {differing.pop()}, and the test is of {first}.")
     if models:
-        return locate(models[0]).languages
+        return languages[0]
     source, _, target = first.partition("-")
     if not source or not target:
         raise TranslatorError(f"--languages takes a pair such as en-fr, not {first}.")

@@ -38,10 +38,17 @@ class OnnxRuntime:
         return open_graph(self.folder.read("score.onnx"), self.folder.read(GRAPH_WEIGHTS))
 
     def encode(self, sources: Sequence[Pieces]) -> OnnxDecoder:
-        if SHORTLIST not in self.folder.files:  # the step graph has the whole projection
-            inputs = self._encode(sources, _NO_PIECES)
-            union = np.delete(np.arange(self.shape.vocabulary_size), NEVER_GENERATED)
-            return OnnxDecoder(self.stepper, _taken_by(self.stepper, inputs), union, self.shape)
+        if SHORTLIST in self.folder.files:
+            inputs, pieces = self._encode_with_shortlist(sources)
+        else:  # the step graph has the whole projection
+            inputs, pieces = self._encode(sources, _NO_PIECES), self._generated
+        return OnnxDecoder(self.stepper, _taken_by(self.stepper, inputs), pieces, self.shape)
+
+    @cached_property
+    def _generated(self) -> Integers:
+        return np.delete(np.arange(self.shape.vocabulary_size), NEVER_GENERATED)
+
+    def _encode_with_shortlist(self, sources: Sequence[Pieces]) -> tuple[dict[str, Any], Integers]:
         allowed = np.full((len(sources), self.shape.vocabulary_size), self.shortlist is None)
         if self.shortlist is not None:
             for row, source in zip(allowed, sources, strict=True):
@@ -51,7 +58,7 @@ class OnnxRuntime:
         union = np.flatnonzero(allowed.any(axis=0))
         inputs = self._encode(sources, union)
         inputs["shortlist_bias"] = _BIAS.take(allowed.take(union, axis=1)[:, None])
-        return OnnxDecoder(self.stepper, _taken_by(self.stepper, inputs), union, self.shape)
+        return inputs, union
 
     def score(
         self, sources: Sequence[Pieces], targets: Sequence[Pieces], attention_only: bool = False

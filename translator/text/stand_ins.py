@@ -5,12 +5,12 @@ Any model copies a lone capital, and declines nothing around it.
 
 import re
 
-from translator.text.tokenizer import UNKNOWN, Tokenizer
+from translator.text.tokenizer import AFTER_ELISION, UNKNOWN, Tokenizer
 
 LETTERS = "XZJBKQ"
 
 _LATIN = "0-9A-Za-zÀ-ɏ_"  # other scripts may touch a stand-in, as some have no spaces
-STAND_IN = re.compile(rf"(?<![{_LATIN}])(?!J'(?i:[aeiouyhàâéèêîôœ]))[{LETTERS}](?![{_LATIN}])")
+STAND_IN = re.compile(rf"(?<![{_LATIN}])(?!J'(?i:{AFTER_ELISION}))[{LETTERS}](?![{_LATIN}])")
 _REPEATED = re.compile(rf"(?<![{_LATIN}])([{LETTERS}])\1+(?![{_LATIN}])")
 _AFTER_A_WORD = re.compile(rf"(?<=[a-zà-ÿ])(?=[{LETTERS}]\b)")
 _UNSPACED = "\u0e00-\u0eff\u2e80-\u9fff"

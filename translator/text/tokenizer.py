@@ -16,7 +16,8 @@ NEVER_GENERATED = [PAD, START]
 # has the same pieces in "l'eau", "(eau" and "d'une eau". `normalise` leaves none of these in a
 # text. The apostrophe's is a Latin letter, which lets SentencePiece make one piece of "l'".
 _LEANING = {"'": "\ua78c", '"': "“", "(": "❨", "-": "\u2010"}
-_LEANS = re.compile(r"""'(?=[aeiouyhàâéèêîôœ])|["(-](?=[^\W\d_])""", re.IGNORECASE)
+AFTER_ELISION = "[aeiouyhàâéèêîôœ]"  # the letters that follow the apostrophe of "l'" or "qu'"
+_LEANS = re.compile(rf"""'(?={AFTER_ELISION})|["(-](?=[^\W\d_])""", re.IGNORECASE)
 
 
 class Tokenizer:

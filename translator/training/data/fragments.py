@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 import torch
 
 from translator.decoding.batching import by_length, pad
+from translator.text.tokenizer import AFTER_ELISION
 from translator.training.data.corpus import Pair
 from translator.training.data.lexicon import Lexicon
 
@@ -19,7 +20,7 @@ Links = list[tuple[int, int]]  # (source, target)
 LONGEST_SENTENCE = 32  # words; longer ones align worse, and cost the square of their length
 LONGEST_PHRASE = 4
 PHRASE_SHARE = 0.3  # of the sentences, that offer a phrase
-_WORD = re.compile(r"\b\w{1,2}'(?=[aeiouyhàâéèêîôœ])|\w+(?:['-]\w+)*|\S", re.IGNORECASE)
+_WORD = re.compile(rf"\b\w{{1,2}}'(?={AFTER_ELISION})|\w+(?:['-]\w+)*|\S", re.IGNORECASE)
 
 
 def find_fragments(pairs: Iterable[Pair]) -> list[Pair]:
