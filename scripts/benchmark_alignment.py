@@ -53,7 +53,7 @@ def main() -> None:
         "raw attention": [mutual_favourites(alignment.attention()) for alignment in alignments],
         "eflomal": agreed,
     }
-    scores = {name: gold.score(found[:scored]) for name, found in links.items()}
+    scores = {name: gold.score(found[:scored], name) for name, found in links.items()}
     for name, found in scores.items():
         print(f"{name:14}", *(f" {key} {value:5.2f}" for key, value in vars(found).items()))
     aer = {name: round(found.aer, 2) for name, found in scores.items()}

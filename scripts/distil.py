@@ -5,12 +5,12 @@ Run again, it continues where it stopped.
 
 import argparse
 import json
-import re
 from itertools import islice
 from pathlib import Path
 
 from translator import Translation, Translator
 from translator.text.lines import read_lines
+from translator.training.data.cleaning import digits_differ
 
 BLOCK_LINES = 2000
 LEAST_SCORE = -0.5  # below it, a teacher is mostly guessing at a word that it does not know
@@ -22,7 +22,7 @@ def is_sound(translation: Translation) -> bool:
         translation.score > LEAST_SCORE
         and source.lower() != target.lower()
         and 0.75 < (len(target) + 10) / (len(source) + 10) < 1.7
-        and sorted(re.findall(r"\d", source)) == sorted(re.findall(r"\d", target))
+        and not digits_differ(source, target)
     )
 
 
@@ -32,7 +32,7 @@ def distil(text: Path, corpus: Path, teacher: str, lines: int | None = None) -> 
     done = json.loads(written[-1])["line"] if written else 0
     sentences = (line.rpartition("\t")[2] for line in islice(read_lines(text), done, lines))
     translator = Translator.load(teacher, batch_size=128)
-    languages = translator.folder.languages
+    languages = translator.languages
     while block := list(islice(sentences, BLOCK_LINES)):
         records = [
             {"line": line, languages[0]: found.source, languages[1]: found.text}

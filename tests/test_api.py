@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from translator import Translator, TranslatorError
+from translator import Scores, Translator, TranslatorError
 
 
 @pytest.mark.parametrize(
@@ -52,6 +52,13 @@ def test_threads_may_share_a_translator(bundled, sentences):
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(bundled.translate, sentences * 3))
     assert [t.text for t in results] == [t.text for t in bundled.translate(sentences)] * 3
+
+
+def test_evaluate_takes_one_list_of_references_or_several(bundled, sample):
+    one = bundled.evaluate(sample.en, references=sample.fr)
+    assert isinstance(one, Scores) and one == bundled.evaluate(sample.en, [sample.fr])
+    own = [translation.text for translation in bundled.translate(sample.en)]
+    assert bundled.evaluate(sample.en, [sample.fr, own]).bleu == pytest.approx(100)
 
 
 def test_limits_name_the_line(bundled):

@@ -49,9 +49,6 @@ def test_a_command(line, cli, desk, smoke_run):
     arguments = shlex.split(line)[1:]
     if "output_dir=runs/mine" not in arguments:
         shutil.copytree(smoke_run.path, desk / "runs" / "mine")
-    arguments = [
-        str(path) for a in arguments for path in ("step-*" in a and sorted(desk.glob(a))) or [a]
-    ]
     if arguments[0] == "train":
         arguments += ["--cfg"] if SLOW_OR_ONLINE.search(line) else ["length=1steps"]
     elif SLOW_OR_ONLINE.search(line):

@@ -1,20 +1,33 @@
 """English to French translation with an encoder-decoder Transformer."""
 
+import os
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from translator.errors import TranslatorError
 
 if TYPE_CHECKING:
-    from translator.api import Alignment, Translation, Translator
+    from translator.alignment.result import Alignment
+    from translator.api import Translator
+    from translator.evaluation.scores import Scores
+    from translator.translation import Alternative, Translation
 
-__all__ = ["Alignment", "Translation", "Translator", "TranslatorError"]
+__all__ = ["Alignment", "Alternative", "Scores", "Translation", "Translator", "TranslatorError"]
 __version__ = "0.1.0"
+
+# Left alone, these libraries report their use to their makers. They read this when imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_UPDATE_DOWNLOAD_COUNTS", "0")
 
 
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that `translator --help` does not wait for NumPy.
-    if name in __all__:
-        from translator import api
+    if name not in __all__:
+        raise AttributeError(f"module 'translator' has no attribute {name!r}")
+    module = ".evaluation.scores" if name == "Scores" else ".api"
+    return getattr(import_module(module, __name__), name)
 
-        return getattr(api, name)
-    raise AttributeError(f"module 'translator' has no attribute {name!r}")
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

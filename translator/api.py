@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from translator import defaults
 from translator.alignment.aligner import Aligner, require_alignable
@@ -13,8 +13,6 @@ from translator.alignment.result import Alignment
 from translator.decoding.combinations import best_combinations
 from translator.decoding.engine import Engine
 from translator.decoding.loading import load_runtime
-from translator.decoding.runtime import Floats
-from translator.decoding.search import Hypothesis
 from translator.errors import TranslatorError
 from translator.folder import ModelFolder
 from translator.limits import MAX_BEAM
@@ -25,14 +23,12 @@ from translator.translation import Alternative, Translation
 if TYPE_CHECKING:
     from translator.evaluation.scores import Scores
 
-__all__ = ["Alignment", "Translation", "Translator"]
-
 
 class Translator:
     """A loaded model. Several threads may share one."""
 
     def __init__(self, folder: ModelFolder, engine: Engine, raw: bool) -> None:
-        self.folder, self.runtime = folder, engine.runtime.name
+        self.folder, self.languages, self.runtime = folder, folder.languages, engine.runtime.name
         self._engine, self._raw = engine, raw
         self._codec = TextCodec(folder.tokenizer(), folder.languages, folder.rules)
         self._aligner = Aligner(folder, engine, self._codec)
@@ -138,16 +134,20 @@ class Translator:
     def evaluate(
         self,
         sources: Sequence[str],
-        *references: Sequence[str],
+        references: Sequence[str] | Sequence[Sequence[str]],
+        *,
         beam: int = defaults.BEAM,
+        length_penalty: float = defaults.LENGTH_PENALTY,
         ter: bool = False,
     ) -> "Scores":
-        """Translates `sources`, and scores that against one or more lists of references."""
+        """Scores the translations of `sources` against a list of references, or several lists."""
         from translator.evaluation.scores import compare
 
-        translations = [t.text for t in self.translate(_as_list(sources), beam=beam)]
-        expected = list(map(_as_list, references))
-        return compare([translations], expected, ter, self.folder.languages[1])[0]
+        given: list[Any] = [references] if isinstance(references, str) else list(references)
+        several = not any(isinstance(each, str) for each in given)
+        expected = list(map(_as_list, given)) if several else [_as_list(given)]
+        found = self.translate(_as_list(sources), beam=beam, length_penalty=length_penalty)
+        return compare([[t.text for t in found]], expected, ter, self.languages[1])[0]
 
     def _translate(
         self,
@@ -173,34 +173,36 @@ class Translator:
             translations = [replace(t, alignment=alignment) for t, alignment in aligned]
         return translations
 
-    def _attend(self, source: str, target: str) -> Floats:
-        (alignment,) = self._aligner.align([self._codec.read_pair(source, target, 1, whole=True)])
-        return alignment.strengths
-
     def _search(
         self, sources: list[Encoded], beam: int, n_best: int, length_penalty: float
     ) -> list[tuple[Translation, Encoded]]:
+        """Each text's translation, and its sentences as the model wrote them."""
         sentences = [pieces for source in sources for pieces in source.pieces]
         only_best = n_best < 2 and not self._raw
         found = iter(self._engine.search(sentences, beam, length_penalty, only_best))
+        answers, scores = [], []
+        for source in sources:
+            hypotheses = list(islice(found, len(source.pieces)))
+            best = list(best_combinations(hypotheses, max(1, n_best), length_penalty))
+            scores.append([score for _, score in best])
+            for choices, _ in best:
+                chosen = zip(hypotheses, choices, strict=True)
+                answers.append((source, [options[i].pieces for options, i in chosen]))
+        targets = iter(self._codec.write(answers, self._aligner.strengths))
         return [
-            self._assemble(source, list(islice(found, len(source.pieces))), n_best, length_penalty)
-            for source in sources
+            _ranked(source, list(islice(targets, len(each))), each, n_best)
+            for source, each in zip(sources, scores, strict=True)
         ]
 
-    def _assemble(
-        self, source: Encoded, found: list[list[Hypothesis]], n_best: int, length_penalty: float
-    ) -> tuple[Translation, Encoded]:
-        """A text's translation, from the hypotheses for each of its sentences."""
-        targets = []
-        scores: dict[str, float] = {}
-        for choices, score in best_combinations(found, max(1, n_best), length_penalty):
-            pieces = [options[i].pieces for options, i in zip(found, choices, strict=True)]
-            targets.append(self._codec.write(source, pieces, self._attend))
-            scores.setdefault(targets[-1].passage.text, score)  # other pieces may spell the same
-        ranked = [Alternative(text, score) for text, score in scores.items()]
-        best = ranked[0]
-        return Translation(source.passage.text, best.text, best.score, ranked[:n_best]), targets[0]
+
+def _ranked(
+    source: Encoded, targets: list[Encoded], scores: list[float], n_best: int
+) -> tuple[Translation, Encoded]:
+    texts: dict[str, float] = {}
+    for target, score in zip(targets, scores, strict=True):
+        texts.setdefault(target.passage.text, score)  # other pieces may spell the same
+    best, *_ = ranked = [Alternative(text, score) for text, score in texts.items()]
+    return Translation(source.passage.text, best.text, best.score, ranked[:n_best]), targets[0]
 
 
 def _as_list(texts: str | Iterable[str]) -> list[str]:

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,19 +19,25 @@ def replacing(path: Path) -> Iterator[Path]:
         yield path  # a pipe or a device, such as /dev/null, cannot be replaced
         return
     path = path.resolve()  # write through a symbolic link, not over it
+    # Not `tempfile`'s: on Windows, what is made in one stays its owner's alone when moved out.
+    scratch = path.parent / f"{SCRATCH_PREFIX}{os.urandom(6).hex()}"
     try:
-        scratch = tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=path.parent)
+        scratch.mkdir(0o777 if os.name == "nt" else 0o700)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
-    with scratch:
-        draft = Path(scratch.name) / path.name
+    try:
+        draft = scratch / path.name
         yield draft
         for file in draft.iterdir() if draft.is_dir() else [draft]:
             with file.open("rb+") as stream:
                 os.fsync(stream.fileno())
         if path.exists():
             shutil.copymode(path, draft)
+        if path.is_dir() and draft.is_dir():
+            path.rmdir()  # Windows renames over no folder
         draft.replace(path)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def remove_leftovers(folder: Path) -> None:

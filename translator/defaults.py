@@ -4,3 +4,4 @@ BEAM = 4
 LENGTH_PENALTY = 1.0
 BATCH_SIZE = 64
 BLOCK_LINES = 4000  # enough to sort into even batches, few enough to keep memory flat
+BLOCK_ALIGNMENTS = 400  # each holds every head's weights

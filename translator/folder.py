@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -23,7 +24,7 @@ GRAPH_WEIGHTS = "graphs.data"  # shared by encode.onnx, step.onnx and score.onnx
 
 class ModelFolder:
     def __init__(self, path: str | Path) -> None:
-        self.path = Path(path).expanduser().absolute()
+        self.path = Path(os.path.expanduser(path)).absolute()
         if not (self.path / CONFIG).is_file():
             raise TranslatorError(self._not_a_model())
         try:

@@ -29,7 +29,7 @@ def locate(model: str | Path | None) -> ModelFolder:
 
 def pretrained_source(model: str | Path) -> Path | str | None:
     """A folder in the Hub's layout, a Hub id, or None for what can only be a path of ours."""
-    path = Path(model).expanduser()
+    path = Path(os.path.expanduser(model))
     if (path / CONFIG).is_file():
         return path.resolve() if b'"model_type"' in (path / CONFIG).read_bytes() else None
     # A slip in "runs/mine" is not for the Hub to hear of.

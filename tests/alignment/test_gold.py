@@ -7,8 +7,8 @@ from translator.alignment.gold import GoldFile
 
 def test_sure_and_possible_links():
     gold = GoldFile("gold", ["1-1 2-2 3p3 3-4"], one_based=True)
-    scores = gold.score([[(0, 0), (2, 2), (1, 0), (1, 1)]])
-    assert vars(scores) == pytest.approx({"precision": 75, "recall": 200 / 3, "aer": 200 / 7})
+    scores = gold.score([[(0, 0), (2, 2), (1, 0), (1, 1)]], "file")
+    assert (scores.precision, scores.recall, scores.aer) == pytest.approx((75, 200 / 3, 200 / 7))
 
 
 def test_the_command_scores_and_notices_the_wrong_base(cli, tmp_path):

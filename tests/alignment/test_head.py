@@ -20,9 +20,9 @@ def test_padding_changes_nothing():
 
 
 def test_a_model_without_one_says_what_it_used(cli, smoke_run):
-    assert "cross-attention of layer 1" in cli("align", "The cat.", "-m", smoke_run.model).out
-    assert "alignment head" in cli("align", "The cat.").out
-    assert "alignment head" in cli("align", "The cat.", "--format", "pharaoh").err
+    assert "from the cross-attention" in cli("align", "The cat.", "-m", smoke_run.model).out
+    assert "head" in cli("align", "The cat.").out
+    assert "head" in cli("align", "The cat.", "--format", "pharaoh").err
 
 
 def test_a_head_is_added_to_any_folder_and_survives_export(cli, smoke_run, sample, tmp_path):
@@ -36,5 +36,5 @@ def test_a_head_is_added_to_any_folder_and_survives_export(cli, smoke_run, sampl
     for runtime in ("onnx", "torch"):
         translator = Translator.load(tmp_path / "copy", runtime=runtime)
         alignment = translator.align("The cat sees a red car .", "Le chat voit une voiture rouge .")
-        assert alignment.links_from == "alignment head"
+        assert alignment.links_from == "head"
         assert {(1, 1), (2, 2), (4, 5), (5, 4)} <= set(alignment.links)

@@ -18,7 +18,14 @@ def test_arguments_files_and_standard_input_agree(cli, bundled, tmp_path):
     assert cli("translate", "Good\nmorning.").out == cli("translate", "Good morning.").out
 
 
-def test_jsonl(cli):
+def test_a_text_may_begin_with_a_dash(cli, bundled):
+    expected = "".join(f"{t.text}\n" for t in bundled.translate(["Yes", "--beam"], beam=2))
+    assert cli("translate", "Yes", "--beam", 2, "--", "--beam").out == expected
+
+
+def test_jsonl(cli, tmp_path):
+    cli("translate", "Yes.", "-o", tmp_path / "out.jsonl")
+    assert json.loads((tmp_path / "out.jsonl").read_bytes())["source"] == "Yes."
     plain = json.loads(cli("translate", "The cat sleeps.", "--format", "jsonl").out)
     assert list(plain) == ["source", "translation", "score"] and plain["score"] < 0
     full = json.loads(cli("translate", "The cat sleeps.", "--n-best", 3, "--alignments").out)
@@ -52,6 +59,8 @@ def test_align_formats(cli, smoke_run, tmp_path):
     assert [sum(row) for row in record["attention"]] == pytest.approx([1, 1], abs=1e-5)
     assert cli("align", "The cat.", *model, "-o", tmp_path / "a.png").code == 0
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+    assert cli("align", "The cat.", "-o", tmp_path / "a.pdf").code == 0
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
 
 
 @pytest.mark.parametrize(
@@ -67,6 +76,12 @@ def test_align_formats(cli, smoke_run, tmp_path):
         (["translate", "caf\udce9"], "Unicode"),
         (["translate", "-i", "a", "-i", "b"], "one file"),
         (["translate", __file__], "put -i"),
+        (["translate", __file__, __file__], "put -i"),
+        (["translate", "Hi", "--thr", "1"], "--thr"),
+        (["translate", "Hi", "-o", "new/"], "new/"),
+        (["translate", "Hi", "-m", "~nobody-here/x"], "nobody-here"),
+        (["translate", "--encoding", "undefined"], "undefined"),
+        (["align", "Hi", "--one-based"], "--gold"),
         (["align"], "TEXT"),
         (["align", "The cat ||| Le chat"], "--target"),
         (["align", "Hi", "--layer", "0", "--format", "pharaoh"], "not the links"),

@@ -33,6 +33,14 @@ def test_a_reader_that_leaves_ends_it_quietly(command, tmp_path):
     assert process.returncode == 0
 
 
+@pytest.mark.skipif(not os.path.exists("/dev/fd"), reason="needs /dev/fd")
+def test_standard_output_by_another_name_is_not_replaced(command, tmp_path):
+    (log := tmp_path / "log").write_text("earlier\n")
+    with log.open("a") as stream:
+        subprocess.run([*command, "translate", "42", "-o", "/dev/fd/1"], stdout=stream)
+    assert log.read_text() == "earlier\n42\n"
+
+
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
 def test_a_terminal_gets_a_prompt(command, bundled):
     keyboard, terminal = os.openpty()

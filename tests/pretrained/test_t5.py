@@ -64,7 +64,7 @@ def test_letters_that_it_lacks_come_out(t5, text, expected):
 
 def test_the_prefix_takes_no_part_in_alignments(t5):
     alignment = t5.align("The black cat sleeps", "Le chat noir dort")
-    assert {(1, 2), (2, 1)} <= set(alignment.links) and "layer" in alignment.links_from
+    assert {(1, 2), (2, 1)} <= set(alignment.links) and alignment.links_from == "attention"
 
 
 @pytest.mark.parametrize("word", ["OK", "PDF", "Hi", "No.", "the"])

@@ -7,10 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from translator.text.codec import TextCodec
-from translator.text.numbers import correct_numbers, find_numbers, keep_currencies
+from translator.text.keeping.numbers import correct_numbers, find_numbers, keep_currencies
+from translator.text.keeping.spans import SpanFinder
+from translator.text.keeping.stand_ins import tidy
 from translator.text.rules import TextRules
-from translator.text.spans import SpanFinder
-from translator.text.stand_ins import tidy
+from translator.text.splitting import join_paragraphs
 from translator.text.tokenizer import Tokenizer
 
 KEPT = [
@@ -40,7 +41,7 @@ def test_spans_survive_any_answer(bundled, parts, answer):
     codec = TextCodec(folder.tokenizer(), folder.languages, folder.rules)
     source = codec.read(text, 1, whole=False)
     answers = [codec.tokenizer.encode(answer)] * len(source.pieces)
-    written = codec.write(source, answers, lambda s, t: bundled.align(s, t).strengths)
+    [written] = codec.write([(source, answers)], bundled._aligner.strengths)
     for span in set(parts) & set(KEPT):
         assert written.passage.text.count(span) == text.count(span)
 
@@ -71,12 +72,28 @@ def test_tags_go_around_the_right_words(bundled):
         ("-5 and 3-4", "-5 et 3-4", "-5 et 3-4", []),
         ("at 10.30 am", "à 10,30", "à 10:30", []),
         ("2 cats and 5 dogs", "2,5 chiens", "2, 5 chiens", []),
+        ("Versions 3.1 and 3.2", "Versions 3,1 et 3,2", "Versions 3.1 et 3.2", []),
+        ("Python 3.11, 3.12 or 3.13", "3,11, 3,12 ou 3,13", "3.11, 3.12 ou 3.13", []),
+        ("GPT-3.5 and Django 4.2", "GPT-3,5 et Django 4.2", "GPT-3.5 et Django 4.2", []),
+        ("About 3.5 kg", "Environ 3,5 kg", "Environ 3,5 kg", []),
+        ("About 3.5 kg", "Environ 35 kg", "Environ 3,5 kg", []),
+        ("5 thousand or 2.5k", "5 000 ou 2500", "5 000 ou 2500", []),
+        ("from 3 to 5 p.m.", "de 15 à 17 heures", "de 15 à 17 heures", []),
+        ("the 19th century", "le XIXe siècle", "le XIXe siècle", []),
         ("7 of 7", "7 sur tous", "7 sur tous", ["7"]),
     ],
 )
 def test_numbers_keep_their_value(bundled, source, answer, right, lost):
     text, missing = correct_numbers(answer, find_numbers(source, bundled.folder.rules.separators))
     assert (text, [number.written for number in missing]) == (right, lost)
+
+
+def test_a_pair_with_no_rule_keeps_the_models_separators():
+    numbers = find_numbers("3.5 kg for 1,200 or 7,000", {})
+    assert correct_numbers("3,5 kg für 1.200 oder 7.100", numbers) == (
+        "3,5 kg für 1.200 oder 7,000",
+        [],
+    )
 
 
 @pytest.mark.parametrize(
@@ -137,13 +154,15 @@ def test_ordinary_words_are_no_spans(bundled, text):
 def test_a_stand_in_never_shows(bundled, answer, expected):
     codec = TextCodec(bundled.folder.tokenizer(), ("en", "fr"), bundled.folder.rules)
     source = codec.read("Open '%s'.", 1, whole=False)
-    assert codec.write(source, [codec.tokenizer.encode(answer)], None).passage.text == expected
+    [written] = codec.write([(source, [codec.tokenizer.encode(answer)])], None)
+    assert written.passage.text == expected
 
 
 def test_capitals_titles_and_names(bundled):
     plain = bundled.translate("The dog is in the garden").text
     assert bundled.translate("THE DOG IS IN THE GARDEN").text == plain.upper()
     assert bundled.translate("The Dog Is in the Garden").text == plain
+    assert "New York" in bundled.translate("Welcome To New York").text
     assert "John Smith" in bundled.translate("I met John Smith.").text
 
 
@@ -161,6 +180,30 @@ def test_paragraphs(cli):
     wrapped = b"The dog is\n  in the garden.\n\n- It is\nlate.\n- Thank you.\n"
     joined = b"The dog is in the garden.\n\n- It is late.\n- Thank you.\n"
     assert cli("translate", "--paragraphs", stdin=wrapped).out == cli("translate", stdin=joined).out
+
+
+def test_paragraphs_keep_their_order():
+    lines = ["Some text", "#42 was fixed", "# Title", "More"]
+    joined = [line for block in join_paragraphs([lines]) for line in block]
+    assert joined == ["Some text #42 was fixed", "# Title", "More"]
+
+
+def test_tabs_part_columns(bundled):
+    cells = ["Name", "Age", "The cat sleeps.", "red"]
+    apart = [translation.text for translation in bundled.translate(cells)]
+    assert bundled.translate("\t".join(cells)).text == "\t".join(apart)
+    assert bundled.translate("The cat\tsleeps.").text == apart[2]
+
+
+def test_a_long_run_with_no_space_is_translated(bundled):
+    assert "apples" not in bundled.translate("apples,houses," * 60).text
+    assert bundled.translate("Yes,thank you.").text == bundled.translate("Yes, thank you.").text
+
+
+def test_stars_that_are_not_bold_stay_put(bundled):
+    assert "2**3" in bundled.translate("The result is 2**3 here.").text
+    assert "**kwargs" in bundled.translate("We use **kwargs here.").text
+    assert "**jamais**" in bundled.translate("We must **never** forget.").text
 
 
 def test_a_stand_in_is_found_beside_any_script_or_unit():

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from translator.folder import ModelFolder
 from translator.resources import SAMPLE_DATA
+from translator.text.keeping.stand_ins import LETTERS
 from translator.text.lines import read_lines
 from translator.text.normalisation import normalise
-from translator.text.stand_ins import LETTERS
 from translator.training.data.augmentation import vary
 from translator.training.data.fragments import find_fragments
 

@@ -1,12 +1,13 @@
 """Aligns texts with their translations through the model's scoring pass."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from translator.alignment.linking import Linker
 from translator.alignment.result import Alignment
 from translator.alignment.words import Inspected, Side, merge
 from translator.decoding.engine import Engine
 from translator.decoding.runtime import Floats, Scored
+from translator.defaults import BLOCK_ALIGNMENTS
 from translator.errors import LineError
 from translator.folder import ModelFolder
 from translator.limits import MAX_ALIGNED_WORDS
@@ -36,6 +37,11 @@ class Aligner:
                 )
             )
         return alignments
+
+    def strengths(self, pairs: Sequence[tuple[Encoded, Encoded]]) -> Iterator[Floats]:
+        """Of the links alone, so that no more than some pairs' attention is held at once."""
+        for i in range(0, len(pairs), BLOCK_ALIGNMENTS):
+            yield from (each.strengths for each in self.align(pairs[i : i + BLOCK_ALIGNMENTS]))
 
     def _inspect(self, pairs: Sequence[tuple[Encoded, Encoded]]) -> list[tuple[Floats, Floats]]:
         """Each sentence's attention, and its pieces' choices."""

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from translator.decoding.runtime import Floats
-from translator.text.spans import Span
+from translator.text.keeping.spans import Span
 
 _EDGES = "\"'()[].,;:!?«»“”"
 

@@ -1,7 +1,8 @@
 """Scores links against people's: precision, recall and Och and Ney's alignment error rate."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from translator.alignment.result import Alignment
@@ -23,6 +24,7 @@ class LinkScores:
     precision: float
     recall: float
     aer: float
+    links_from: str
 
 
 class GoldFile:
@@ -38,7 +40,24 @@ class GoldFile:
         if len(firsts) >= 10 and min(firsts) > 0 and not one_based:
             raise TranslatorError(f"{name} has no 0, so it counts from 1. Give --one-based.")
 
-    def checked(self, alignments: Iterable[Alignment]) -> Iterator[Alignment]:
+    def score_alignments(
+        self, alignments: Iterable[Alignment], show: Callable[[Iterator[Alignment]], None] | None
+    ) -> LinkScores:
+        """`show` sees each as it passes. Only their links are kept."""
+        found: list[tuple[list[Link], str]] = []
+
+        def noted() -> Iterator[Alignment]:
+            for alignment in self._checked(alignments):
+                found.append((alignment.links, alignment.links_from))
+                yield alignment
+
+        if show:
+            show(noted())
+        else:
+            deque(noted(), maxlen=0)
+        return self.score([links for links, _ in found], found[0][1])
+
+    def _checked(self, alignments: Iterable[Alignment]) -> Iterator[Alignment]:
         """The same alignments, as long as they are the ones that this file is about."""
         count, remaining = 0, iter(alignments)
         for gold, alignment in zip(self.pairs, remaining, strict=False):
@@ -50,7 +69,7 @@ class GoldFile:
             yield alignment
         self._require_length(count + sum(bool(extra.source) for extra in remaining))
 
-    def score(self, found: Sequence[Collection[Link]]) -> LinkScores:
+    def score(self, found: Sequence[Collection[Link]], links_from: str) -> LinkScores:
         self._require_length(
             len(found[: len(self.pairs)]) + sum(map(bool, found[len(self.pairs) :]))
         )
@@ -63,6 +82,7 @@ class GoldFile:
             100 * ours_possible / max(1, ours),
             100 * ours_sure / max(1, sure),
             100 - 100 * (ours_sure + ours_possible) / max(1, ours + sure),
+            links_from,
         )
 
     def _require_length(self, pairs: int) -> None:

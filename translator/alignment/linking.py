@@ -20,7 +20,7 @@ class Linker:
         self._folder, self.has_head = folder, ALIGNMENT_HEAD in folder.files
         # Early layers have not found the word yet, and late ones have moved on to writing it.
         self.layer = int(0.6 * folder.architecture.decoder_layers)
-        self.name = "alignment head" if self.has_head else f"cross-attention of layer {self.layer}"
+        self.name = "head" if self.has_head else "attention"
 
     @cached_property
     def _head(self) -> Any:

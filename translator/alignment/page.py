@@ -11,7 +11,7 @@ from typing import TextIO
 import numpy as np
 
 from translator.alignment.gold import Gold
-from translator.alignment.result import Alignment
+from translator.alignment.result import ORIGINS, Alignment
 from translator.errors import TranslatorError
 from translator.limits import MAX_PAGE_WEIGHTS
 from translator.text.display import printable
@@ -34,7 +34,11 @@ def write_page(
         if alignment.source and alignment.target:
             alignment.attention(layer, head)  # refuses a view that the model lacks
             layers, heads = alignment.heads.shape[:2]
-            settings = {"layers": layers, "heads": heads, "linksFrom": alignment.links_from}
+            settings = {
+                "layers": layers,
+                "heads": heads,
+                "linksFrom": ORIGINS[alignment.links_from],
+            }
             stream.write(_section(number + 1, alignment, golds[number] if golds else None))
     if settings is None:
         raise TranslatorError("There are no words to align.")

@@ -1,4 +1,4 @@
-"""Heat maps as PNG or SVG. Cells have one size, so a long sentence makes a larger picture."""
+"""Heat maps as PNG, SVG or PDF. Cells have one size, so a long sentence makes a larger picture."""
 
 import io
 import warnings
@@ -8,7 +8,7 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from translator.alignment.result import Alignment
+from translator.alignment.result import ORIGINS, Alignment
 from translator.decoding.runtime import Floats
 from translator.errors import TranslatorError
 from translator.text.display import printable, shorten
@@ -19,6 +19,7 @@ _STYLE: Any = {
     "text.parse_math": False,  # users' `$x$` is text, not a formula
     "text.usetex": False,
     "svg.fonttype": "none",  # text stays text, in whatever font has its script
+    "pdf.fonttype": 42,  # publishers refuse Type 3
     "font.family": ["DejaVu Sans", "sans-serif"],
 }
 _GREY = "#555555"
@@ -65,7 +66,7 @@ def draw(
         captions = 2.4 if whole[1] < 1.6 else 0  # the scale reaches down beside them
         bar = place(max(whole[0], pitch[0] * grid * len(views[0]), captions) + 0.15, 0, 0.1, 1.4)
         _scale(bar)
-        note = f"● links, from the {alignment.links_from}"
+        note = f"● links, from {ORIGINS[alignment.links_from]}"
         figure.text(0, -0.3 / whole[1], note, color="#b85c00", fontsize=8, va="top")
         stream = io.BytesIO()
         with warnings.catch_warnings():

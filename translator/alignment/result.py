@@ -6,13 +6,15 @@ from pathlib import Path
 from translator.decoding.runtime import Floats
 from translator.errors import TranslatorError
 
+ORIGINS = {"head": "the alignment head", "attention": "the cross-attention", "file": "a file"}
+
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
     source: list[str]
     target: list[str]
     links: list[tuple[int, int]]  # a source index and a target index
-    links_from: str  # "alignment head", or the cross-attention layer that stood in for one
+    links_from: str  # "head", or "attention" for a model with none
     strengths: Floats = field(repr=False)  # (target words, source words): what links rest on
     heads: Floats = field(repr=False)  # (layers, H, target words, source words); rows sum to 1
 
@@ -35,11 +37,12 @@ class Alignment:
     def save(
         self,
         path: str | Path,
+        *,
         layer: int | None = None,
         head: int | None = None,
         grid: bool = False,
     ) -> None:
-        """Writes PNG, SVG or HTML, by the file's ending. `grid` draws every head."""
+        """Writes PNG, SVG, PDF or HTML, by the file's ending. `grid` draws every head."""
         from translator.alignment.saving import save
 
         save([self], Path(path), layer, head, grid)

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
+from translator.alignment.endings import PAGES, PICTURES
 from translator.alignment.gold import Gold
 from translator.alignment.result import Alignment
 from translator.atomic import replacing
 from translator.errors import TranslatorError
-
-PAGES = (".html", ".htm")
 
 
 def save(
@@ -21,10 +20,10 @@ def save(
     golds: Sequence[Gold] = (),
 ) -> None:
     suffix = path.suffix.lower()
-    if suffix not in (".png", ".svg", *PAGES):
-        raise TranslatorError(f"{path}: the name must end in .png, .svg or .html.")
+    if suffix not in PICTURES + PAGES:
+        raise TranslatorError(f"{path}: the name must end in .png, .svg, .pdf or .html.")
     if grid and (head is not None or suffix in PAGES):
-        raise TranslatorError("A grid is a .png or .svg of every head, or of one layer's heads.")
+        raise TranslatorError("A grid is a picture of every head, or of one layer's heads.")
     with replacing(path) as draft:
         if suffix in PAGES:
             from translator.alignment.page import write_page

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from translator.alignment.result import Alignment
+from translator.alignment.result import ORIGINS, Alignment
 from translator.text.display import columns, printable, shorten
 
 _SHADES = [(0.6, "██"), (0.35, "▓▓"), (0.18, "▒▒"), (0.07, "░░"), (-1.0, " ·")]
@@ -36,7 +36,7 @@ def heat_map(
         lines.append("")
     legend = [
         f"░ 7%  ▒ 18%  ▓ 35%  █ 60% of the attention: {alignment.describe(layer, head)}",
-        f"[ ] link, from the {alignment.links_from}",
+        f"[ ] link, from {ORIGINS[alignment.links_from]}",
     ]
     return "\n".join([*lines, *(textwrap.fill(line, max(width, 1)) for line in legend)])
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from translator.alignment.copies import link_copies
 from translator.decoding.runtime import Floats, Integers
-from translator.text.spans import Span
+from translator.text.keeping.spans import Span
 
 _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])  # none lies further on
 

@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from translator import __version__
 from translator.cli import align, completion, evaluate, export, train, translate
@@ -17,6 +17,10 @@ COMMANDS = {module.__name__.rpartition(".")[2]: module for module in _MODULES}
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        # An abbreviation in a user's script would break as soon as a new option shared it.
+        super().__init__(allow_abbrev=False, **settings)
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"error: {message}\nSee `{self.prog} --help`.\n")
 
@@ -36,11 +40,21 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         module.add_arguments(command)
         command.set_defaults(run=module.run, parser=parser, commands=commands.choices)
     if arguments and arguments[0] in COMMANDS:
-        # So that options may stand between texts or overrides, which subparsers do not allow.
-        command = commands.choices[arguments[0]]
-        read = command.parse_args if "--" in arguments else command.parse_intermixed_args
-        return read(arguments[1:])
+        return _parse_command(commands.choices[arguments[0]], list(arguments[1:]))
     return parser.parse_args(arguments)
+
+
+def _parse_command(command: argparse.ArgumentParser, arguments: list[str]) -> argparse.Namespace:
+    """Options may stand between texts or overrides. Of itself, argparse then loses a `--`."""
+    cut = arguments.index("--") if "--" in arguments else len(arguments)
+    plain = {f"\0{i}": text for i, text in enumerate(arguments[cut + 1 :])}
+    options = command.parse_intermixed_args([*arguments[:cut], *plain])
+    for name, value in vars(options).items():
+        if isinstance(value, list):
+            value[:] = [plain.get(each, each) for each in value]
+        elif isinstance(value, str):
+            setattr(options, name, plain.get(value, value))
+    return options
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

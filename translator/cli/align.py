@@ -4,12 +4,15 @@ import argparse
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from translator.alignment.endings import OTHER_PICTURES, PAGES, PICTURES
 from translator.cli.options import Once, add_encoding, add_model_options, load_translator
 from translator.cli.streams import (
+    default_format,
     input_blocks,
     json_line,
     output,
@@ -24,21 +27,6 @@ if TYPE_CHECKING:
     from translator.alignment.result import Alignment
 
 EXAMPLE = 'translator align "The black cat sleeps." -o attention.html'
-# These ask for a picture, and get one or a refusal, never text under a picture's name.
-PICTURES = {
-    ".png",
-    ".svg",
-    ".jpg",
-    ".jpeg",
-    ".gif",
-    ".bmp",
-    ".tiff",
-    ".tif",
-    ".webp",
-    ".pdf",
-    ".eps",
-}
-PAGES = {".html", ".htm"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,12 +40,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="lines of `source ||| target`; - is standard input",
     )
-    add("-o", "--output", metavar="FILE", help="drawn, if it ends in .png, .svg or .html")
+    add("-o", "--output", metavar="FILE", help="drawn, if it ends in .png, .svg, .pdf or .html")
     add_encoding(parser)
     add(
         "--format",
-        choices=["text", "pharaoh", "json"],
-        help="default: text, or json for -o FILE.json",
+        choices=["text", "pharaoh", "json", "jsonl"],
+        help="json and jsonl are both an object a line (default: text, or json for -o FILE.jsonl)",
     )
     add("--gold", action=Once, metavar="FILE", help="score the links against these: i-j, or ipj")
     add("--one-based", action="store_true", help="the gold links count words from 1")
@@ -69,16 +57,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    from translator.alignment.result import ORIGINS
+
     suffix = Path(options.output or "").suffix.lower()
     _check(options, suffix)
-    options.format = options.format or ("json" if suffix in (".json", ".jsonl") else "text")
+    options.format = (options.format or default_format(options.output)).replace("jsonl", "json")
     inputs = list(filter(None, [options.input, options.gold, options.links]))
     require_writable(options.output, inputs)
     if options.gold:
         scores = _score(options, page=suffix in PAGES)
         with output(None if suffix in PAGES else options.output) as stream:
             print(scores, file=stream)
-    elif suffix in PICTURES | PAGES:
+    elif suffix in PICTURES + PAGES + OTHER_PICTURES:
         from translator.alignment.saving import save
 
         save(_align(options), Path(options.output), options.layer, options.head, options.grid)
@@ -87,7 +77,7 @@ def run(options: argparse.Namespace) -> None:
             colour = stream.isatty() and not os.environ.get("NO_COLOR")
             for number, alignment in enumerate(_align(options)):
                 if options.format == "pharaoh" and not number:  # that format has no room for it
-                    print(f"Links are from the {alignment.links_from}.", file=sys.stderr)
+                    print(f"Links are from {ORIGINS[alignment.links_from]}.", file=sys.stderr)
                 if options.format == "text" and options.input:
                     if not (alignment.source and alignment.target):
                         continue
@@ -96,8 +86,8 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _check(options: argparse.Namespace, suffix: str) -> None:
-    if options.links and not options.gold:
-        raise TranslatorError("--links are scored against --gold. Give that too.")
+    if (options.links or options.one_based) and not options.gold:
+        raise TranslatorError("--links and --one-based are for scoring. Give --gold too.")
     if options.links and (options.text or options.input or suffix in PAGES):
         raise TranslatorError("--links takes only --gold: there is nothing to align or to draw.")
     both = (options.text is None) == (options.input is None)
@@ -105,13 +95,13 @@ def _check(options: argparse.Namespace, suffix: str) -> None:
         raise TranslatorError("Give either TEXT, with or without --target, or -i FILE.")
     if any(text is not None and not text.strip() for text in (options.text, options.target)):
         raise TranslatorError("There are no words to align.")
-    if options.gold and (suffix in PICTURES or options.format == "pharaoh"):
+    if options.gold and (suffix in PICTURES + OTHER_PICTURES or options.format == "pharaoh"):
         raise TranslatorError("--gold prints scores, and draws its links only on an .html page.")
     if options.text and options.target is None:
         refuse_file_name(options.text)
         if "|||" in options.text:
             raise TranslatorError("`source ||| target` is for -i. Give the target with --target.")
-    drawn = suffix in PICTURES | PAGES
+    drawn = suffix in PICTURES + PAGES + OTHER_PICTURES
     if drawn and options.format and not options.gold:
         raise TranslatorError(f"{options.output} is drawn, and has no --format.")
     no_attention = options.format == "pharaoh" or (options.gold and not drawn)
@@ -141,32 +131,21 @@ def _sides(lines: list[str]) -> tuple[list[str], list[str]]:
 
 def _score(options: argparse.Namespace, page: bool) -> str:
     from translator.alignment.gold import GoldFile, parse_links
+    from translator.alignment.result import ORIGINS
     from translator.alignment.saving import save
 
     gold = GoldFile(options.gold, read_lines(options.gold, options.encoding), options.one_based)
     if options.links:
         given = parse_links(options.links, read_lines(options.links, options.encoding))
-        found, origin = [each.possible for each in given], options.links
+        scores = gold.score([each.possible for each in given], "file")
     else:
-        found = []
-
-        def noted(alignments: Iterable["Alignment"]) -> Iterator["Alignment"]:
-            nonlocal origin
-            for alignment in gold.checked(alignments):
-                found.append(set(alignment.links))
-                origin = alignment.links_from
-                yield alignment
-
-        alignments = noted(_align(options))
-        if page:
-            save(alignments, Path(options.output), options.layer, options.head, golds=gold.pairs)
-        for _ in alignments:
-            pass
-    scores = gold.score(found)
+        draw = partial(save, path=Path(options.output or ""), golds=gold.pairs)
+        view = {"layer": options.layer, "head": options.head}
+        scores = gold.score_alignments(_align(options), partial(draw, **view) if page else None)
     if options.format == "json":
-        return json_line(vars(scores) | {"links_from": origin})
+        return json_line(vars(scores))
     figures = f"precision {scores.precision:.2f}  recall {scores.recall:.2f}  AER {scores.aer:.2f}"
-    return f"{figures}  (links from {'' if options.links else 'the '}{origin})"
+    return f"{figures}  (links from {options.links or ORIGINS[scores.links_from]})"
 
 
 def _render(alignment: "Alignment", options: argparse.Namespace, colour: bool) -> str:

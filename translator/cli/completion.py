@@ -14,6 +14,6 @@ def run(options: argparse.Namespace) -> None:
 
     for command in options.commands.values():
         for action in command._actions:
-            if action.metavar in ("FILE", "SOURCE", "MODEL", "FOLDER", "DIR"):
+            if action.metavar in ("FILE", "SOURCE", "MODEL", "FOLDER", "DIR", "CORPUS"):
                 action.complete = shtab.FILE
     print(shtab.complete(options.parser, options.shell))

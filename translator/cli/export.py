@@ -1,6 +1,7 @@
 """Turn a checkpoint, the average of several, or a pretrained model into a model folder."""
 
 import argparse
+from glob import glob
 from pathlib import Path
 
 from translator.errors import TranslatorError
@@ -23,7 +24,13 @@ def run(options: argparse.Namespace) -> None:
         from translator.conversion.trained import load_folder, require_new_folder, save_folder
         from translator.locating import locate, pretrained_source
 
-    first, *others = options.sources
+    # Windows leaves `step-*.ckpt` for the program to expand.
+    sources = [
+        path
+        for source in options.sources
+        for path in ("*" in source and sorted(glob(source))) or [source]
+    ]
+    first, *others = sources
     require_new_folder(options.output)
     if (checkpoints := Path(first, "checkpoints")).is_dir():
         raise TranslatorError(f"{first} is a training run. Name a file in {checkpoints}.")
@@ -34,6 +41,6 @@ def run(options: argparse.Namespace) -> None:
     elif not others and Path(first).suffix != ".ckpt" and not Path(first).is_file():
         trained = load_folder(locate(first))
     else:
-        trained = average_checkpoints(list(map(Path, options.sources)))
+        trained = average_checkpoints(list(map(Path, sources)))
     save_folder(trained, options.output)
     print(options.output)

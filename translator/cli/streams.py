@@ -10,19 +10,21 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO, TypeVar, cast
 
-from translator.defaults import BLOCK_LINES
+from translator.defaults import BLOCK_ALIGNMENTS, BLOCK_LINES
 from translator.errors import LineError, TranslatorError
 from translator.text.lines import decode_blocks, read_blocks
 
 Result = TypeVar("Result")
 
-_STANDARD_OUTPUT = ("-", "/dev/stdout")
+_ERASE = "\r" + " " * 20 + "\r"
 
 
 def input_blocks(path: str | None, encoding: str) -> Iterator[list[str]]:
     """The lines of a file, of standard input or of a prompt, as they become available."""
     if path is not None and path != "-":
         return read_blocks(path, encoding)
+    if sys.stdin is None:
+        raise TranslatorError("Standard input is closed. Give the text, or -i FILE.")
     if sys.stdin.isatty():
         return _prompt()
     return decode_blocks(cast(io.BufferedIOBase, sys.stdin.buffer), encoding, "standard input")
@@ -36,7 +38,7 @@ def refuse_file_name(text: str) -> None:
 def _prompt() -> Iterator[list[str]]:
     with suppress(ImportError):
         import readline  # noqa: F401 (gives `input` editing and history; Windows has its own)
-    print("Type a sentence. Ctrl-D ends.", file=sys.stderr)
+    print(f"Type a sentence. Ctrl-{'Z' if os.name == 'nt' else 'D'} ends.", file=sys.stderr)
     try:
         while True:
             if not sys.stdout.isatty():  # `input` would write its prompt among the results
@@ -50,14 +52,13 @@ def process(
     blocks: Iterable[list[str]], work: Callable[[list[str]], list[Result]], aligning: bool = False
 ) -> Iterator[list[Result]]:
     """Applies `work` to some lines at a time. Errors name their line; a terminal sees a count."""
-    # An alignment holds every head's weights until it is written.
-    most = 400 if aligning else BLOCK_LINES
+    most = BLOCK_ALIGNMENTS if aligning else BLOCK_LINES
     done, shown = 0, False
     try:
         for block in (b[i : i + most] for b in blocks for i in range(0, len(b), most)):
             results = work(block)
             if shown:
-                print("\r\033[K", end="", file=sys.stderr, flush=True)
+                print(_ERASE, end="", file=sys.stderr, flush=True)
             yield results
             done += len(block)
             if shown := len(block) > 100 and sys.stderr.isatty():
@@ -66,15 +67,33 @@ def process(
         raise LineError(done + error.line, error.cause) from None
     finally:
         if shown:
-            print("\r\033[K", end="", file=sys.stderr, flush=True)
+            print(_ERASE, end="", file=sys.stderr, flush=True)
+
+
+def default_format(path: str | None) -> str:
+    is_json = (path or "").lower().removesuffix(".gz").endswith((".json", ".jsonl"))
+    return "jsonl" if is_json else "text"
+
+
+def _standard_stream(path: str) -> TextIO | None:
+    """Under any of its names: replacing the file behind one would lose what it already holds."""
+    if path == "-":
+        return sys.stdout
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            if os.path.samestat(os.stat(path), os.fstat(stream.fileno())):
+                return stream
+    return None
 
 
 def require_writable(path: str | None, inputs: Iterable[str] = ()) -> None:
     """An output may be none of `inputs`."""
-    if path is None or path in _STANDARD_OUTPUT or not Path(path).exists():
+    if path is None or _standard_stream(path):
         return
-    if Path(path).is_dir():
+    if Path(path).is_dir() or path.endswith(("/", os.sep)):
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), path)
+    if not Path(path).exists():
+        return
     if not os.access(path, os.W_OK):  # renaming over it would not ask
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
     if any(os.path.exists(other) and os.path.samefile(path, other) for other in inputs):
@@ -84,9 +103,10 @@ def require_writable(path: str | None, inputs: Iterable[str] = ()) -> None:
 @contextmanager
 def output(path: str | None) -> Iterator[TextIO]:
     """Standard output, or a file that appears only once it is whole."""
-    if path is None or path in _STANDARD_OUTPUT:
-        yield sys.stdout
+    if (standard := _standard_stream(path or "-")) is not None:
+        yield standard
         return
+    assert path is not None
     from translator.atomic import replacing
 
     require_writable(path)

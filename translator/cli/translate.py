@@ -1,10 +1,18 @@
 """Translate arguments, a file or standard input, one line out for each line in."""
 
 import argparse
+import os
 from typing import TYPE_CHECKING, Any
 
 from translator.cli.options import Once, add_encoding, add_model_options, load_translator, positive
-from translator.cli.streams import input_blocks, json_line, output, process, refuse_file_name
+from translator.cli.streams import (
+    default_format,
+    input_blocks,
+    json_line,
+    output,
+    process,
+    refuse_file_name,
+)
 from translator.errors import TranslatorError
 
 if TYPE_CHECKING:
@@ -20,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="FILE")
     add_encoding(parser)
     add("--paragraphs", action="store_true", help="join hard-wrapped lines; a line out for each")
-    add("--format", choices=["text", "jsonl"], help="default: text")
+    add("--format", choices=["text", "jsonl"], help="default: text, or jsonl for -o FILE.jsonl")
     add("--n-best", type=positive, default=0, metavar="K", help="the K best, as jsonl")
     add("--alignments", action="store_true", help="links between words, as jsonl")
     add_model_options(parser)
@@ -29,12 +37,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     if options.texts and options.input:
         raise TranslatorError("Give either TEXT or -i, not both.")
-    if len(options.texts) == 1:
+    if options.texts and all(map(os.path.isfile, options.texts)):
         refuse_file_name(options.texts[0])
     details = options.n_best or options.alignments
     if details and options.format == "text":
         raise TranslatorError("--n-best and --alignments write jsonl. Leave out --format text.")
-    as_json = details or options.format == "jsonl"
+    as_json = details or (options.format or default_format(options.output)) == "jsonl"
     translator = load_translator(options)
 
     def translate(lines: list[str]) -> list[str]:

@@ -10,7 +10,8 @@ BOUNDS = (0, 10, 20, 30, 40, 60)  # words
 
 @dataclass(frozen=True)
 class LengthGroup:
-    words: str
+    min_words: int
+    max_words: int | None
     lines: int
     bleu: float
     chrf: float
@@ -31,9 +32,9 @@ def by_length(scores: Scores, reference: Lines) -> list[LengthGroup]:
     groups = []
     for low, high in pairwise([*BOUNDS, float("inf")]):
         if lines := [i for i, length in enumerate(lengths) if low <= length < high]:
-            name = f"{low}+" if low == BOUNDS[-1] else f"{low}-{high - 1}"
+            most = None if low == BOUNDS[-1] else int(high) - 1
             bleu, chrf = (scores.tallies[metric].score(lines) for metric in ("bleu", "chrf"))
-            groups.append(LengthGroup(name, len(lines), bleu, chrf))
+            groups.append(LengthGroup(int(low), most, len(lines), bleu, chrf))
     return groups
 
 

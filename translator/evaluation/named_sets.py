@@ -15,7 +15,7 @@ def sacrebleu_files(name: str, languages: tuple[str, str]) -> list[str]:
         )
     try:
         return [DATASETS[name].get_source_file(pair), *DATASETS[name].get_reference_files(pair)]
-    except OSError as error:
+    except Exception as error:  # a cut download and a lock that times out are no OSError
         raise TranslatorError(
             f"sacreBLEU could not fetch {name}: {error}. Only its first use needs the network."
         ) from None

@@ -1,10 +1,7 @@
 """The records that `evaluate` makes, as tables for a terminal."""
 
-from typing import Any
-
+from translator.evaluation.records import Record
 from translator.text.display import columns, printable
-
-Record = dict[str, Any]
 
 TITLES = {"bleu": "BLEU", "chrf": "chrF", "ter": "TER"}
 
@@ -36,8 +33,7 @@ def _failures(system: Record) -> list[str]:
     if groups := system.get("by_length"):
         rows = [["reference words", "lines", "BLEU", "chrF"]]
         rows += [
-            [g["words"], f"{g['lines']:5}", f"{g['bleu']:5.2f}", f"{g['chrf']:5.2f}"]
-            for g in groups
+            [_words(g), f"{g['lines']:5}", f"{g['bleu']:5.2f}", f"{g['chrf']:5.2f}"] for g in groups
         ]
         lines += ["", f"{printable(system['name'])}, by length", *_table(rows)]
     for failure in system.get("worst", []):
@@ -49,6 +45,11 @@ def _failures(system: Record) -> list[str]:
             if failure[side] is not None:
                 lines.append(f"  {side:12}{printable(' '.join(failure[side].split()))}")
     return lines
+
+
+def _words(group: Record) -> str:
+    least, most = group["min_words"], group["max_words"]
+    return f"{least}+" if most is None else f"{least}-{most}"
 
 
 def _table(rows: list[list[str]]) -> list[str]:

@@ -11,6 +11,7 @@ from sacrebleu.metrics.base import Metric
 from sacrebleu.significance import _compute_p_value, estimate_ci
 
 from translator.errors import TranslatorError
+from translator.text.rules import base_language
 
 COUNTED_AT_ONCE = 500  # lines
 RESAMPLES, SEED = 1000, 12345  # sacreBLEU's own
@@ -69,6 +70,17 @@ class Tally:
         return float(self.metric._compute_score_from_stats(totals).score)
 
 
+def bleu_for(language: str) -> BLEU:
+    """Chinese, Japanese and Korean have tokenizers of their own."""
+    code = base_language(language)
+    try:
+        return BLEU(force=True, trg_lang=code)
+    except RuntimeError:
+        raise TranslatorError(
+            f'BLEU for {language} needs MeCab. Install it with: pip install "sacrebleu[{code}]"'
+        ) from None
+
+
 def compare(
     systems: Sequence[Lines], references: Sequence[Lines], ter: bool = False, language: str = ""
 ) -> list[Scores]:
@@ -81,8 +93,7 @@ def compare(
                 raise TranslatorError(
                     f"There are {len(translations)} translations but {len(reference)} references."
                 )
-    bleu = BLEU(force=True, tokenize="zh" if language == "zh" else None)
-    metrics = {"bleu": bleu, "chrf": CHRF()} | ({"ter": TER()} if ter else {})
+    metrics = {"bleu": bleu_for(language), "chrf": CHRF()} | ({"ter": TER()} if ter else {})
     results: list[Scores] = []
     for translations in systems:
         tallies = {name: Tally(m, translations, references) for name, m in metrics.items()}

@@ -1,16 +1,19 @@
 """A user's text to the pieces that the model reads, and the pieces that it writes to text."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
 
 from translator.errors import LineError
 from translator.limits import MAX_LINE_CHARACTERS, MAX_SEQUENCE_PIECES
+from translator.text.keeping.spans import Role, Span, SpanFinder
 from translator.text.normalisation import normalise
 from translator.text.pairing import pair_sentences
 from translator.text.rules import TextRules
-from translator.text.sentence import Attend, Sentence, restore, show
-from translator.text.spans import Role, Span, SpanFinder
+from translator.text.sentence import Draft, Sentence, restore, show
 from translator.text.splitting import Passage, sentence_spans, split_sentences
 from translator.text.tokenizer import Tokenizer
 
@@ -23,6 +26,11 @@ class Encoded:
     passage: Passage
     pieces: list[list[int]]  # for each sentence
     shown: list[Sentence] = field(default_factory=list)  # of a source that was split
+
+
+Answer = tuple[Encoded, list[list[int]]]  # a source, and the model's pieces for each sentence
+# Sources and targets → the strength of the links between each pair's words, (target, source).
+Attend = Callable[[list[tuple[Encoded, Encoded]]], Iterable[NDArray[np.float32]]]
 
 
 class TextCodec:
@@ -51,13 +59,24 @@ class TextCodec:
         sentences = [shown[span] for span in passage.spans()]
         return Encoded(passage, [sentence.pieces for sentence in sentences], sentences)
 
-    def write(self, source: Encoded, pieces: list[list[int]], attend: Attend) -> Encoded:
-        """The translation of `source`, given the pieces for each of its sentences."""
+    def write(self, answers: Sequence[Answer], attend: Attend) -> list[Encoded]:
+        """Each source's translation."""
+        drafts = [self._drafts(*answer) for answer in answers]
+        if waiting := [draft for text in drafts for draft in text if draft.inserts]:
+            pairs = [self.read_pair(*draft.pair(), line=1, whole=True) for draft in waiting]
+            for draft, strengths in zip(waiting, attend(pairs), strict=True):
+                draft.place(strengths)
+        return [
+            Encoded(Passage(source.passage.gaps, [draft.text() for draft in text]), pieces)
+            for (source, pieces), text in zip(answers, drafts, strict=True)
+        ]
+
+    def _drafts(self, source: Encoded, pieces: list[list[int]]) -> list[Draft]:
         # Byte pieces can spell a line break, which would shift every line after it.
-        answers = [" ".join(self.tokenizer.decode(found).split()) for found in pieces]
-        for i, sentence in enumerate(source.shown):
-            answers[i] = restore(sentence, answers[i], self.rules, attend)
-        return Encoded(Passage(source.passage.gaps, answers), pieces)
+        texts = [" ".join(self.tokenizer.decode(found).split()) for found in pieces]
+        if not source.shown:
+            return [Draft("", text) for text in texts]
+        return [restore(*both, self.rules) for both in zip(source.shown, texts, strict=True)]
 
     def read_pair(
         self, source: str, target: str, line: int, whole: bool

@@ -58,7 +58,7 @@ def decode_blocks(stream: io.BufferedIOBase, encoding: str, name: str) -> Iterat
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:
     try:
         "".encode(encoding)  # unlike `codecs.lookup`, this refuses base64 and the like
-    except LookupError:
+    except (LookupError, UnicodeError):
         raise TranslatorError(
             f"'{encoding}' is not an encoding. Try utf-8, utf-16 or cp1252."
         ) from None

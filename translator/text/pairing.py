@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from itertools import product
 
-Span = tuple[int, int]
+Stretch = tuple[int, int]
 
 
 def pair_sentences(
-    source: list[Span], target: list[Span], fits: Callable[[Span, Span], bool]
-) -> Iterator[tuple[Span, Span]]:
+    source: list[Stretch], target: list[Stretch], fits: Callable[[Stretch, Stretch], bool]
+) -> Iterator[tuple[Stretch, Stretch]]:
     """Halves the two sides' sentences together, until the halves fit or are single sentences."""
     whole = (source[0][0], source[-1][1]), (target[0][0], target[-1][1])
     if len(source) == 1 or len(target) == 1 or fits(*whole):

@@ -42,7 +42,9 @@ class PretrainedTokenizer(Tokenizer):
         stream = io.BytesIO()
         with zipfile.ZipFile(stream, "w") as archive:
             for name, data in zip(names, [*models, vocabulary], strict=True):
-                archive.writestr(zipfile.ZipInfo(name), data)  # undated, so that its hash repeats
+                entry = zipfile.ZipInfo(name)  # undated and as on Unix, so that its hash repeats
+                entry.create_system = 3
+                archive.writestr(entry, data)
         return cls(stream.getvalue())
 
     def __len__(self) -> int:

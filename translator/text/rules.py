@@ -10,6 +10,11 @@ from translator.text.tokenizer import Tokenizer
 NO_BREAK_SPACE = "\u00a0"
 
 
+def base_language(code: str) -> str:
+    """Without its region: fr for fr-CA."""
+    return re.split("[-_]", code.lower())[0]
+
+
 def _is_of_another_script(character: str) -> bool:
     return character.isalpha() and "LATIN" not in unicodedata.name(character, "")
 
@@ -27,7 +32,7 @@ class TextRules:
         pieces = (tokenizer.decode([piece]) for piece in range(len(tokenizer)))
         others = sum(any(map(_is_of_another_script, piece)) for piece in pieces)
         latin = others < 0.02 * len(tokenizer)
-        source, target = (re.split("[-_]", code.lower())[0] for code in languages)
+        source, target = map(base_language, languages)
         if target != "fr":
             return cls(latin)
         separators = {",": NO_BREAK_SPACE, ".": ","} if source == "en" else {}

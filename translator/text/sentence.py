@@ -2,25 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from translator.text import casing, stand_ins
+from translator.text import casing
+from translator.text.keeping import stand_ins
+from translator.text.keeping.numbers import correct_numbers, find_numbers, keep_currencies
+from translator.text.keeping.placement import Insert, place
+from translator.text.keeping.spans import Role, Span
+from translator.text.keeping.stand_ins import STAND_IN
 from translator.text.normalisation import normalise
-from translator.text.numbers import correct_numbers, find_numbers, keep_currencies
-from translator.text.placement import Insert, place
 from translator.text.rules import NO_BREAK_SPACE, TextRules
-from translator.text.spans import Role, Span
-from translator.text.stand_ins import STAND_IN
 from translator.text.tokenizer import UNKNOWN, Tokenizer
 
-# A source and a target → the strength of the links between their words, (target, source).
-Attend = Callable[[str, str], NDArray[np.float32]]
-
 _BARE_DECIMAL = re.compile(r"(?<![^\s($-])\.(?=\d)")
+_TIGHT_COMMA = re.compile(r"[,;](?<=[a-z]{2}.)(?=[a-z]{2})")
 _PLAIN_DIGITS = str.maketrans("０１２３４５６７８９−", "0123456789-")
 _DIGIT = re.compile("[0-9]")
 _CITATION = re.compile(r"\d[/.-]\d")  # what "No." sets off
@@ -34,6 +32,30 @@ class Sentence:
     shouted: bool = False
     nouns: dict[str, str] = field(default_factory=dict)  # by their stand-ins
     marks: list[Insert] = field(default_factory=list)
+
+
+@dataclass
+class Draft:
+    """An answer that lacks only its spans. Placing `inserts` takes the links between words."""
+
+    shown: str
+    target: str
+    edits: list[tuple[int, int, str]] = field(default_factory=list)  # a stretch, and its new text
+    inserts: list[Insert] = field(default_factory=list)
+
+    def pair(self) -> tuple[str, str]:
+        return self.shown, self.target.replace(NO_BREAK_SPACE, "")
+
+    def place(self, strengths: NDArray[np.float32]) -> None:
+        """`strengths` (target words, source words) is for `pair`."""
+        self.edits += [(at, at, text) for at, text in place(self.target, self.inserts, strengths)]
+
+    def text(self) -> str:
+        result, done = "", 0
+        for start, end, text in sorted(self.edits, key=lambda edit: edit[:2]):
+            result += self.target[done:start] + text
+            done = end
+        return result + self.target[done:]
 
 
 def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
@@ -64,6 +86,8 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
     if not shown.isascii():
         shown = shown.translate(_PLAIN_DIGITS)
     shown = _BARE_DECIMAL.sub("0.", shown)
+    if not marks:  # they know their place by counting words
+        shown = _TIGHT_COMMA.sub(r"\g<0> ", shown)
     words = STAND_IN.sub("", shown) if nouns else shown
     shouted = casing.is_shouted(words)
     if shouted or casing.is_title(words, tokenizer):
@@ -78,7 +102,7 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
     return Sentence(shown, pieces, shouted, nouns, marks)
 
 
-def restore(sentence: Sentence, answer: str, rules: TextRules, attend: Attend) -> str:
+def restore(sentence: Sentence, answer: str, rules: TextRules) -> Draft:
     """Every span and number of the source is in the result once, whatever `answer` is."""
     shown, inserts = sentence.shown, list(sentence.marks)
     target = _tame(answer, shown)
@@ -90,7 +114,7 @@ def restore(sentence: Sentence, answer: str, rules: TextRules, attend: Attend) -
     if sentence.shouted:
         target = target.upper()
     if not sentence.nouns and not inserts:
-        return rules.typeset(target)
+        return Draft(shown, rules.typeset(target))
 
     if sentence.nouns:
         target = stand_ins.tidy(target, shown, sentence.nouns)
@@ -102,15 +126,7 @@ def restore(sentence: Sentence, answer: str, rules: TextRules, attend: Attend) -
     for letter, noun in nouns.items():
         if letter not in found:
             inserts.append(Insert(len(shown[: places.get(letter)].split()), noun, Role.NOUN))
-    if inserts:
-        inserts.sort(key=lambda insert: insert.words_before)
-        strengths = attend(shown, target.replace(NO_BREAK_SPACE, ""))
-        edits += [(at, at, text) for at, text in place(target, inserts, strengths)]
-    result, done = "", 0
-    for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
-        result += target[done:start] + text
-        done = end
-    return result + target[done:]
+    return Draft(shown, target, edits, sorted(inserts, key=lambda insert: insert.words_before))
 
 
 def _localised(noun: str, rules: TextRules) -> str:

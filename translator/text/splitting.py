@@ -6,15 +6,20 @@ from dataclasses import dataclass
 
 import sentencex
 
+_SPACE, _TIGHT_COMMA = re.compile(r"\s+"), re.compile(r"(?<=[,;，、；：])(?=[^\W\d_])")
 # Where to cut a sentence that is too long, best first. Each matches the gap between two parts.
 _CUTS = [
     re.compile(r"(?<=[.!?…])\s+|(?<=[.!?…][\"”')])\s+"),
     re.compile(r"(?<=[;:])\s+|(?<=\s[-–—])\s+"),
     re.compile(r"(?<=,)\s+"),
     re.compile(r"(?<!\s)\s+(?=(?:and|but|or|because|while|when|which|that)\s)"),
-    re.compile(r"\s+"),
+    _SPACE,
+    _TIGHT_COMMA,
 ]
 _LIST_MARKER = re.compile(r"\s*(?:(?:[-*+•◦▪–—]|#{1,6}|>+|\d{1,3}[.)]|\(?[a-z]\)|\[[ xX]\])\s+)*")
+_HEADING = re.compile(r"\s*#{1,6}\s")
+# A tab parts columns, unless a sentence runs on through it.
+_CELL = re.compile(r"(?:[^\t\n]|\t(?=[a-z][^\t\n]{0,500}[.!?]))+")
 _LETTER = re.compile(r"[^\W\d_]")
 
 Fits = Callable[[int, int], bool]  # whether the model can take the text between these whole
@@ -66,7 +71,7 @@ def join_paragraphs(blocks: Iterable[list[str]]) -> Iterator[list[str]]:
             if paragraph and (not line.strip() or (marker and marker[0].strip())):
                 joined.append(" ".join(paragraph))
                 paragraph = []
-            if not line.strip() or line.startswith("#"):
+            if not line.strip() or _HEADING.match(line):
                 joined.append(line)
             else:
                 paragraph.append(line.strip() if paragraph else line.rstrip())
@@ -75,8 +80,8 @@ def join_paragraphs(blocks: Iterable[list[str]]) -> Iterator[list[str]]:
 
 
 def sentence_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
-    line_start = 0
-    for line in text.split("\n"):
+    for cell in _CELL.finditer(text):
+        line_start, line = cell.start(), cell[0]
         marker = _LIST_MARKER.match(line)
         assert marker is not None
         start = marker.end()
@@ -90,11 +95,10 @@ def sentence_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
             if sentence.strip():
                 yield first, first + len(sentence.strip())
             start = end
-        line_start += len(line) + 1
 
 
 def _fitting_spans(text: str, start: int, end: int, fits: Fits) -> Iterator[tuple[int, int]]:
-    """Halves a sentence until its parts fit. An overlong run with no space is left as a gap."""
+    """Halves a sentence until its parts fit. An overlong run with nowhere to cut stays a gap."""
     if fits(start, end):
         yield start, end
         return
@@ -102,7 +106,7 @@ def _fitting_spans(text: str, start: int, end: int, fits: Fits) -> Iterator[tupl
     for pattern in _CUTS:
         cuts = list(pattern.finditer(text, start, end))
         cut = min(cuts, key=lambda found: abs(found.start() - middle), default=None)
-        if cut and (abs(cut.start() - middle) <= reach or pattern is _CUTS[-1]):
+        if cut and (abs(cut.start() - middle) <= reach or pattern in (_SPACE, _TIGHT_COMMA)):
             yield from _fitting_spans(text, start, cut.start(), fits)
             yield from _fitting_spans(text, cut.end(), end, fits)
             return

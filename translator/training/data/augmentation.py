@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from translator.text.stand_ins import unused_letters
+from translator.text.keeping.stand_ins import unused_letters
 from translator.training.data.corpus import Pair
 
 # Names, numbers and identifiers: whatever is copied has the place in a sentence that a URL has.

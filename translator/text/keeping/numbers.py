@@ -8,12 +8,18 @@ from translator.text.rules import NO_BREAK_SPACE
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*", re.ASCII)
 _DIGITS = re.compile(r"\d+", re.ASCII)
 _QUANTITY = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?")
-# After these, 3.1 is a name and not a quantity.
+# After these, 3.1 is a name and not a quantity; so it is further on in their list.
 _LABEL = re.compile(
-    r"(?:\b(?i:version|release|section|chapter|article|figure|fig\.|table|paragraph|rule|item)"
-    r"|\b(?:Python|Windows|Android|iOS|macOS|Ubuntu|Java|USB|HTTP|TLS|Web|Bluetooth)|§) ?$"
+    r"(?:\b(?i:version|release|section|chapter|article|figure|table|paragraph|rule|item)s?"
+    r"|\b(?i:figs?\.)|\b(?:Python|Windows|Android|iOS|macOS|Ubuntu|Java|USB|HTTP|TLS|Web|Bluetooth)"
+    r"|§|[A-Z]\w*-(?! )) ?(?:\d+\.\d+(?:,|,? and|,? or| to) )*$"
 )
-_AFTERNOON = re.compile(r"(?:[:.]\d\d)? ?p\.?m\b", re.IGNORECASE)
+_CAPITALISED = re.compile(r"\b[A-Z]\w+ $")
+_AFTERNOON = re.compile(r"(?:[:.]\d\d)?(?: ?(?:[-–]|to|and|or) ?[\d:.]{1,5})? ?p\.?m\b", re.I)
+_SCALE = re.compile(r" ?(hundred|thousand|k|million|billion)\b", re.IGNORECASE)
+_ZEROS = {"hundred": 2, "thousand": 3, "k": 3, "million": 6, "billion": 9}
+_ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
+_ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
 _TIME = re.compile(r" ?(?:[ap]\.?m\b|o'clock)", re.IGNORECASE)
 _MINUS = re.compile(r"[\s(]-\$?$")
 _JOINT = re.compile(r"[.,] ?| ?h ?| |")
@@ -24,8 +30,10 @@ class Number(NamedTuple):
     start: int
     digits: str
     written: str  # as the target should have it
-    afternoon: bool
     minutes: bool
+    open_spelling: bool  # its separators are the model's to choose
+    other_digits: str  # the same value: 5 p.m. is 17 heures, and 5 thousand 5 000
+    roman: str  # the 19th century is the XIXe
 
 
 def find_numbers(source: str, separators: dict[str, str]) -> list[Number]:
@@ -35,17 +43,34 @@ def find_numbers(source: str, separators: dict[str, str]) -> list[Number]:
         parts = [(start, match[0])]
         if _TIME.match(source, end):  # "10.30 am" is two numbers
             parts = [(part.start(), part[0]) for part in _DIGITS.finditer(source, start, end)]
-        for place, text in parts:
-            written = text
-            if _QUANTITY.fullmatch(text) and not _LABEL.search(source[max(0, place - 12) : place]):
-                written = "".join(separators.get(character, character) for character in text)
-            if _MINUS.search(source[max(0, place - 3) : place].rjust(3)):
-                written = "-" + written
-            afternoon = bool(_AFTERNOON.match(source, place + len(text))) and len(text) < 3
-            minutes = place > start or source[:place].endswith(":")
-            digits = "".join(_DIGITS.findall(text))
-            numbers.append(Number(place, digits, written, afternoon, minutes))
+        numbers += [
+            _number(source, place, text, place > start, separators) for place, text in parts
+        ]
     return numbers
+
+
+def _number(
+    source: str, start: int, text: str, minutes: bool, separators: dict[str, str]
+) -> Number:
+    before, end = source[max(0, start - 60) : start], start + len(text)
+    written, digits, other_digits, roman = text, "".join(_DIGITS.findall(text)), "", ""
+    labelled = text != digits and bool(_LABEL.search(before))
+    if _QUANTITY.fullmatch(text) and not labelled:
+        written = "".join(separators.get(character, character) for character in text)
+        if scale := _SCALE.match(source, end):
+            zeros = _ZEROS[scale[1].lower()] - len(text.partition(".")[2])
+            other_digits = digits.lstrip("0") + "0" * zeros if zeros > 0 else ""
+    if _MINUS.search(before[-3:].rjust(3)):
+        written = "-" + written
+    if len(text) < 3 and _AFTERNOON.match(source, end):
+        other_digits = str(int(text) + 12)
+    if len(text) < 3 and _ORDINAL.match(source, end):
+        roman = "X" * (int(text) // 10) + _ROMAN_UNITS[int(text) % 10]
+    # The pair may have no rule for separators, and "Django 4.2" may be a name.
+    may_be_name = "," not in text and text[0] != "0" and bool(_CAPITALISED.search(before))
+    open_spelling = not labelled and (not separators or may_be_name)
+    minutes = minutes or before.endswith(":")
+    return Number(start, digits, written, minutes, open_spelling, other_digits, roman)
 
 
 def correct_numbers(target: str, numbers: list[Number]) -> tuple[str, list[Number]]:
@@ -70,12 +95,18 @@ def correct_numbers(target: str, numbers: list[Number]) -> tuple[str, list[Numbe
         return None
 
     for number in sorted(numbers, key=lambda n: -len(n.digits)):
+        if number.other_digits and claim(number.other_digits):
+            continue
         if place := claim(number.digits):
-            edits.append((*place, number.written))
+            written, theirs = number.written, target[place[0] : place[1]]
+            if number.open_spelling and _DIGITS.findall(theirs) == _DIGITS.findall(written):
+                written = "-" * written.startswith("-") + theirs
+            edits.append((*place, written))
             claimed[place[0]] = number
-        elif number.afternoon and claim(str(int(number.digits) + 12)):
-            pass  # 5 p.m. is 17 heures
-        elif not (number.digits == "00" and number.minutes):  # and 5:00 is 5 heures
+        elif not (
+            (number.roman and re.search(rf"\b{number.roman}(?:e|er|ère|ème)\b", target))
+            or (number.digits == "00" and number.minutes)  # 5:00 is 5 heures
+        ):
             lost.append(number)
 
     # What the model wrote in place of the lost numbers.

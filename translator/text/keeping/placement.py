@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from translator.text.keeping.spans import Role
 from translator.text.rules import NO_BREAK_SPACE
-from translator.text.spans import Role
 
 _WORD = re.compile("[^ ]+")  # a no-break space parts nothing
 _PUNCTUATION = '.,;:!?")' + NO_BREAK_SPACE

@@ -46,6 +46,8 @@ _NOUNS = [
     # Handles, hashtags, options, identifiers and calls.
     r"(?<![\w&])[@#]\w*[^\W\d]\w*|(?<![^\s(\[])--(?![^\n]{0,200}?\w--(?:\s|$))[a-z][\w-]*(?:=\S*\w)?",
     r"(?<![\w.])(?:[\w.]*[^\W_]_+[^\W_][\w.]*\b(?:\(\))?|[A-Za-z_][\w.]*\(\)|__\w+__)",
+    # Stars with no partner, as in 2**3 and **kwargs, are not bold.
+    r"(?<![\w*])(?<!\*\*[^\n]{1,500})\w*\*\*\w++(?![^\n]{0,500}\*\*)",
     # Fractions, and digits that a symbol or a tag joins.
     r"\d*[¼-¾⅐-⅞]|(?<!\d|\d[.,])\d+(?:(?:×|</?\w+>)\d+)+(?:</\w+>)?",
     r"(?<!\w)\w{1,20}(?:[₀-₉]+\w{0,20})+",  # formulas
