@@ -10,7 +10,7 @@ length: 28Mtokens
 model:
   dropout: 0.0  # it sees few pairs more than twice
 optim:
-  decay_share: 0.2
+  decay_share: 0.0  # flat, so that a greater length extends it; bundled_ending decays a copy
   exact_pieces: 3000
 trainer:
   accumulate: 2

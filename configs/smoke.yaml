@@ -11,6 +11,7 @@ optim:
   learning_rate: 8e-3
   warmup_steps: 20
 trainer:
+  accelerator: cpu
   batch_tokens: 400
   log_every: 20
   validate_every: 80

@@ -39,7 +39,6 @@ def main() -> None:
         "bundled",
         f"output_dir={main_stage}",
         f"length={options.tokens}Mtokens",
-        "optim.decay_share=0",
     )
     train(
         "bundled_ending",

@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import datasets
+
 SWITCHES = ("ORT_", "HF_", "XDG_", "CI")
 
 WATCHED = """
@@ -21,7 +23,8 @@ main()
 
 
 def test_local_work_uses_no_network_and_keeps_no_telemetry(tmp_path):
-    (corpus := tmp_path / "test.jsonl").write_text('{"en": "Yes.", "fr": "Oui."}\n')
+    corpus = tmp_path / "test.parquet"
+    datasets.Dataset.from_list([{"en": "Yes.", "fr": "Oui."}]).to_parquet(corpus)
     env = {name: value for name, value in os.environ.items() if not name.startswith(SWITCHES)}
     done = subprocess.run(
         [sys.executable, "-c", WATCHED, "evaluate", "--dataset", corpus],

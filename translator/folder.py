@@ -33,7 +33,7 @@ class ModelFolder:
             if config["format"] > FORMAT:
                 raise TranslatorError(
                     f"{self.path} has format {config['format']}, and this version reads up to "
-                    f"{FORMAT}. Upgrade translator."
+                    f"{FORMAT}. Install a later version to read it."
                 )
             self.architecture = Architecture(**config["architecture"])
             self.languages: tuple[str, str] = config["source_language"], config["target_language"]

@@ -12,6 +12,7 @@ from translator.extras import needs_extra
 from translator.folder import CONFIG, FORMAT, ModelFolder
 from translator.resources import BUNDLED_MODEL
 
+CONVERTER = 1  # raise it with any fix to the conversion, so that kept copies are made again
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 
 
@@ -45,11 +46,11 @@ def _cache() -> Path:
 def _place(source: Path | str) -> Path:
     """A folder for the source, and in it one for its present files."""
     if isinstance(source, str):
-        return Path(source.replace("/", "--"), "model")
+        return Path(source.replace("/", "--"), f"model-{CONVERTER}")
     files = sorted(file for file in source.iterdir() if file.is_file())
     state = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
     where, when = (hashlib.sha256(repr(x).encode()).hexdigest()[:12] for x in (str(source), state))
-    return Path(f"{source.name}-{where}", f"model-{when}")
+    return Path(f"{source.name}-{where}", f"model-{CONVERTER}-{when}")
 
 
 def _convert(source: Path | str, folder: Path) -> None:
@@ -57,7 +58,7 @@ def _convert(source: Path | str, folder: Path) -> None:
         from filelock import FileLock
 
         from translator.conversion.pretrained.importing import import_pretrained
-        from translator.conversion.trained import save_folder
+        from translator.conversion.saving import save_folder
 
     trained = import_pretrained(source)
     folder.parent.mkdir(parents=True, exist_ok=True)

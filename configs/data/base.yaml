@@ -5,8 +5,10 @@ root: data/corpora     # where a recipe's local corpora lie
 corpus: null           # your own file, folder or Hub name; it replaces the recipe's corpora
 target_corpus: null    # the translations, if `corpus` has one sentence a line
 config: null           # its config on the Hub, such as en-fr
-columns: null          # its source and target columns, by name or number, such as [1,2]
+columns: null          # its source and target columns, by name or number, such as [1, 2]
 encoding: utf-8
+# A recipe names its corpora in `train`, `validation` and `test`; `test` is only kept out of training.
+# Each has a `path`, and may have `target_path`, `config`, `split`, `columns` and `weight`.
 
 validation_pairs: 1000 # at most; held out from training if there is no validation set
 vocabulary_size: 8000

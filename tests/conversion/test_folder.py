@@ -4,7 +4,8 @@ import shutil
 import pytest
 
 from translator import Translator, TranslatorError
-from translator.conversion.trained import load_folder, save_folder
+from translator.conversion.saving import save_folder
+from translator.conversion.trained import load_folder
 from translator.folder import ModelFolder
 
 
@@ -36,7 +37,7 @@ def edit_config(folder, change):
         (lambda f: (f / "tokenizer.model").write_bytes(b"other"), "tokenizer.model is not"),
         (lambda f: (f / "config.json").write_text("{"), "config.json"),
         (lambda f: (f / "config.json").write_text("[]"), "config.json"),
-        (lambda f: edit_config(f, lambda c: c.update(format=99)), "Upgrade"),
+        (lambda f: edit_config(f, lambda c: c.update(format=99)), "later version"),
         (lambda f: edit_config(f, lambda c: c["architecture"].update(heads=2)), "config.json"),
     ],
 )

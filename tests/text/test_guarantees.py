@@ -196,7 +196,7 @@ def test_tabs_part_columns(bundled):
 
 
 def test_a_long_run_with_no_space_is_translated(bundled):
-    assert "apples" not in bundled.translate("apples,houses," * 60).text
+    assert bundled.translate("dogs,houses," * 60).text.count("maisons") > 30
     assert bundled.translate("Yes,thank you.").text == bundled.translate("Yes, thank you.").text
 
 

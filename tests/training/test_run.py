@@ -60,13 +60,28 @@ def test_a_finished_run_is_left_alone_and_can_be_extended(cli, copy):
         ("data.vocabulary_size=500", "data.vocabulary_size"),
         ("data.train.sample.weight=2", "data.train.sample.weight"),
         (f"data.train.sample.path={SAMPLE_DATA / 'validation.tsv'}", "data.train.sample"),
-        ("init_from=bundled", "tokenizer"),
+        ("init_from=bundled", "init_from"),
     ],
 )
 def test_resuming_another_run_is_refused(cli, copy, override, named):
     before = contents(copy)
     assert named in cli(*SMOKE, f"output_dir={copy}", "length=300steps", override).code
     assert contents(copy) == before
+
+
+def test_a_damaged_checkpoint_is_refused_with_a_remedy(cli, copy):
+    last, arguments = copy / "checkpoints" / "last.ckpt", [*SMOKE, f"output_dir={copy}"]
+    data = last.read_bytes()
+    last.write_bytes(data[:50_000] + bytes(1000) + data[51_000:])
+    assert "best.ckpt" in cli(*arguments).code
+    shutil.copy(next(copy.glob("checkpoints/step-*")), last)
+    assert "only weights" in cli(*arguments).code
+
+
+def test_slurms_tasks_are_not_taken_for_devices(cli, copy, monkeypatch):
+    monkeypatch.setenv("SLURM_NTASKS", "4")
+    done = cli(*SMOKE, f"output_dir={copy}", "length=241steps", "trainer.bf16=false")
+    assert done.code == 0 and "trainer.bf16 (True → False)" in done.err
 
 
 def test_a_corpus_that_only_moved_is_the_same(cli, copy, tmp_path):
@@ -103,9 +118,12 @@ def test_init_from_a_checkpoint_carries_the_optimiser(cli, smoke_run, tmp_path):
     child = read_checkpoint(tmp_path / "checkpoints" / "last.ckpt")
     assert child["progress"]["step"] == 2
     assert child["optimizer_states"][0]["state"][0]["step"] == 242
-    parent.unlink()
-    again = cli(*SMOKE, f"output_dir={tmp_path}", f"init_from={parent}", "length=3steps")
-    assert "resuming from step 2" in again.err
+    moved = parent.rename(tmp_path / "moved.ckpt")
+    for step, path in enumerate([parent, moved], start=2):
+        again = cli(
+            *SMOKE, f"output_dir={tmp_path}", f"init_from={path}", f"length={step + 1}steps"
+        )
+        assert f"resuming from step {step}" in again.err
 
 
 def test_a_time_budget_ends_decayed_and_resumes_with_what_is_left(cli, copy):
@@ -128,8 +146,8 @@ def test_checkpoints_are_also_written_by_time(cli, tmp_path, monkeypatch):
 
 
 def test_averaging(cli, copy, tmp_path):
-    shutil.rmtree(copy / "model")
-    assert cli(*SMOKE, f"output_dir={copy}", "trainer.average=3").code == 0
+    shutil.rmtree(copy / "prepared")
+    assert "kept as" in cli(*SMOKE, f"output_dir={copy}", "trainer.average=3").err
     paths = sorted(copy.glob("checkpoints/step-*"))
     assert cli("export", *paths[::-1], "-o", tmp_path / "mean").code == 0
     assert ModelFolder(tmp_path / "mean").hash == ModelFolder(copy / "model").hash
@@ -148,7 +166,8 @@ def test_every_recipe_composes(cli, recipe):
 
 
 def test_ones_own_corpus_replaces_only_the_recipes(cli):
-    overrides = ["data.corpus=a/b", "data.config=en-fr", "data.columns=[anglais,français]"]
+    overrides = ["data.corpus=a/b", "data.config=en-fr", "data.columns=anglais,français"]
+    overrides += ["data.train.corpus.split=dev"]
     overrides += ["+data.train.more.path=c.csv", "+data.validation={v:{path:v.csv}}"]
     data = yaml.safe_load(cli(*SMOKE, "--cfg", *overrides).out)["data"]
     assert ({*data["train"]}, {*data["validation"]}, data["test"]) == (
@@ -157,7 +176,21 @@ def test_ones_own_corpus_replaces_only_the_recipes(cli):
         {},
     )
     assert data["train"]["corpus"]["config"] == "en-fr"
+    assert data["vocabulary_size"] == 600
+    assert [data["train"]["corpus"]["split"], data["validation"]["v"]["split"]] == [
+        "dev",
+        "validation",
+    ]
     assert data["train"]["corpus"]["columns"] == ["anglais", "français"]
+
+
+def test_a_recipes_corpus_can_be_reweighed_or_removed(cli):
+    overrides = ["data.train.books.split=dev", "data.train.books.weight=2", "~data.train.hansard"]
+    train = yaml.safe_load(cli("train", "--config-name", "bundled", "--cfg", *overrides).out)[
+        "data"
+    ]["train"]
+    assert (train["books"]["split"], train["books"]["weight"]) == ("dev", 2)
+    assert "hansard" not in train
 
 
 def test_a_recipe_of_ones_own(cli, tmp_path):
@@ -179,6 +212,12 @@ def test_a_recipe_of_ones_own(cli, tmp_path):
         ("trainer.batch_tokens=0", "trainer.batch_tokens"),
         ("trainer.accelerator=tpu", "accelerator"),
         ("length=soon", "20min"),
+        ("length=500ms", "20min"),
+        ("data.corpus=", "data.corpus is empty"),
+        ("init_from=", "init_from is empty"),
+        ("init_from=lats.ckpt", "No such file"),
+        ("data.train.sample.wieght=2", "wieght"),
+        ("data.train.sampel.weight=2", "sampel"),
         ("pairs.csv", "KEY=VALUE"),
         ("data.corpus=missing.csv", "missing.csv"),
         ("init_from=nowhere", "nowhere"),

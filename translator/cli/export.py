@@ -19,9 +19,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     with needs_extra("train", "Exporting"):
-        from translator.conversion.checkpoint import average_checkpoints
+        from translator.conversion.checkpoint import average_checkpoints, is_checkpoint
         from translator.conversion.pretrained.importing import import_pretrained
-        from translator.conversion.trained import load_folder, require_new_folder, save_folder
+        from translator.conversion.saving import require_new_folder, save_folder
+        from translator.conversion.trained import load_folder
         from translator.locating import locate, pretrained_source
 
     # Windows leaves `step-*.ckpt` for the program to expand.
@@ -38,7 +39,7 @@ def run(options: argparse.Namespace) -> None:
         trained = import_pretrained(source, options.target_language)
     elif options.target_language:
         raise TranslatorError("--target-language is only for a pretrained model.")
-    elif not others and Path(first).suffix != ".ckpt" and not Path(first).is_file():
+    elif not others and not is_checkpoint(first):
         trained = load_folder(locate(first))
     else:
         trained = average_checkpoints(list(map(Path, sources)))

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from translator.cli.options import Once
 from translator.errors import TranslatorError
-from translator.extras import needs_extra
 from translator.text.lines import read_lines
 
 
@@ -51,15 +50,19 @@ def read_test_set(
         raise TranslatorError(
             "Give one test set: --source with --reference, --test-set or --dataset."
         )
-    part = options.dataset_config, options.split, options.columns
-    if not options.dataset and any(part):
+    if not options.dataset and (options.dataset_config or options.split or options.columns):
         raise TranslatorError("--dataset-config, --split and --columns need --dataset.")
     if options.dataset:
-        with needs_extra("train", "--dataset"):
-            from translator.training.data.corpus import read_test_pairs
+        from translator.corpora.corpus import Corpus
+        from translator.corpora.reading import read_pairs
 
-        pairs = read_test_pairs(options.dataset, *part, languages, options.encoding)
-        sides = [Named(options.dataset, [pair[side] for pair in pairs]) for side in (0, 1)]
+        split = options.split or "test"
+        corpus = Corpus(options.dataset, None, options.dataset_config, split, options.columns)
+        pairs = list(read_pairs(corpus, languages, options.encoding))
+        sides = [
+            Named(options.dataset, [" ".join(pair[side].splitlines()) for pair in pairs])
+            for side in (0, 1)
+        ]
         return sides[0], sides[1:]
     source, references, encoding = options.source, options.reference, options.encoding
     if options.test_set:

@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--config-name",
         metavar="NAME",
-        help="the recipe: smoke, tatoeba, finetune, alignment, multi30k or bundled "
+        help="the recipe: smoke, tatoeba, finetune, alignment, multi30k, bundled or bundled_ending "
         "(default: tatoeba, or finetune with init_from)",
     )
     add("--config-dir", metavar="DIR", help="a folder with recipes of your own")
@@ -30,7 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     with needs_extra("train", "Training"):
-        from translator.training.recipes import load_settings, to_yaml
+        from translator.training.recipes import load_settings
+        from translator.training.settings import to_yaml
     encoding = [f"data.encoding={options.encoding}"] if options.encoding else []
     settings = load_settings(options.config_name, options.overrides + encoding, options.config_dir)
     if options.cfg:

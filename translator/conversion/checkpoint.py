@@ -1,5 +1,6 @@
 """Lightning checkpoints. Each carries its tokenizer and architecture, so it stands alone."""
 
+import zipfile
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -32,15 +33,25 @@ def _as_tensor(data: bytes) -> torch.Tensor:
     return torch.frombuffer(bytearray(data), dtype=torch.uint8)
 
 
+def is_checkpoint(name: str) -> bool:
+    """Any other name of a model is a folder's or a Hub id."""
+    return Path(name).is_file() or (Path(name).suffix == ".ckpt" and not Path(name).is_dir())
+
+
 def read_checkpoint(path: Path) -> dict[str, Any]:
     with path.open("rb") as stream:
         try:
+            if zipfile.ZipFile(stream).testzip():  # torch checks no sums
+                raise ValueError
+            stream.seek(0)
             checkpoint: dict[str, Any] = torch.load(stream, map_location="cpu", weights_only=True)
             later = checkpoint["format"] > FORMAT
         except Exception:  # a damaged archive or pickle can raise nearly anything
             raise TranslatorError(f"{path} is damaged, or is not a checkpoint of ours.") from None
     if later:
-        raise TranslatorError(f"{path} was written by a later version. Upgrade translator.")
+        raise TranslatorError(
+            f"{path} was written by a later version. Install that one to read it."
+        )
     return checkpoint
 
 

@@ -1,5 +1,6 @@
 """The runtime that calls the torch modules themselves."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -20,7 +21,9 @@ from translator.text.tokenizer import NEVER_GENERATED, PAD
 def explained_memory_errors(setting: str) -> Iterator[None]:
     try:
         yield
-    except torch.OutOfMemoryError:
+    except RuntimeError as error:  # only CUDA has a class of its own for it
+        if not re.search("out of memory|allocate memory|not enough memory", str(error)):
+            raise
         raise TranslatorError(f"The device is out of memory. Lower {setting}.") from None
 
 
@@ -46,13 +49,13 @@ class TorchRuntime:
         return cls(model.to(device))
 
     @torch.no_grad()
-    @explained_memory_errors("--batch-size")
+    @explained_memory_errors("the batch size")
     def encode(self, sources: Sequence[Pieces]) -> "TorchDecoder":
         source = _tensor(pad(sources), self.model)
         return TorchDecoder(self.model, self.model.encode(source, source != PAD))
 
     @torch.no_grad()
-    @explained_memory_errors("--batch-size")
+    @explained_memory_errors("the batch size")
     def score(
         self, sources: Sequence[Pieces], targets: Sequence[Pieces], attention_only: bool = False
     ) -> Scored:
@@ -82,7 +85,7 @@ class TorchDecoder:
         self.cache: list[KeysValues] = []
 
     @torch.no_grad()
-    @explained_memory_errors("--batch-size")
+    @explained_memory_errors("the batch size")
     def step(
         self, pieces: Integers, position: int, visible: Booleans, candidates: int
     ) -> tuple[Floats, Integers]:

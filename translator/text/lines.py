@@ -28,7 +28,7 @@ def read_blocks(path: str | Path, encoding: str = "utf-8") -> Iterator[list[str]
 
 def decode_blocks(stream: io.BufferedIOBase, encoding: str, name: str) -> Iterator[list[str]]:
     """Yields all the whole lines that have arrived, so it never waits on a pipe that holds one."""
-    decoder = _decoder(encoding)
+    decoder = codecs.getincrementaldecoder(codec_name(encoding))()
     unfinished: list[str] = []
     lines_read = 0
     while True:
@@ -55,15 +55,15 @@ def decode_blocks(stream: io.BufferedIOBase, encoding: str, name: str) -> Iterat
         yield [last.removesuffix("\r")]
 
 
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+def codec_name(encoding: str) -> str:
     try:
         "".encode(encoding)  # unlike `codecs.lookup`, this refuses base64 and the like
     except (LookupError, UnicodeError):
         raise TranslatorError(
             f"'{encoding}' is not an encoding. Try utf-8, utf-16 or cp1252."
         ) from None
-    codec = codecs.lookup(encoding).name
-    return codecs.getincrementaldecoder("utf-8-sig" if codec == "utf-8" else codec)()
+    name = codecs.lookup(encoding).name
+    return "utf-8-sig" if name == "utf-8" else name
 
 
 def _wrong_encoding(name: str, lines_read: int, before: str, encoding: str) -> TranslatorError:

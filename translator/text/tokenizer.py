@@ -39,9 +39,10 @@ class Tokenizer:
     def train(cls, sentences: Iterable[str], size: int) -> "Tokenizer":
         """Learns up to `size` pieces from normalised sentences. A small corpus gives fewer."""
         model = io.BytesIO()
+        detached = list(map(_detach, sentences))  # SentencePiece would hide their reader's errors
         try:
             sentencepiece.SentencePieceTrainer.train(
-                sentence_iterator=map(_detach, sentences),
+                sentence_iterator=iter(detached),
                 model_writer=model,
                 model_type="bpe",
                 vocab_size=size,
@@ -58,9 +59,10 @@ class Tokenizer:
                 minloglevel=2,
             )
         except (RuntimeError, ValueError) as error:
+            remedy = "Raise data.vocabulary_size" if "smaller" in str(error) else "Check its lines"
             raise TranslatorError(
-                f"No vocabulary of {size} pieces fits this corpus: raise data.vocabulary_size. "
-                f"SentencePiece says: {str(error).rpartition('] ')[2]}"
+                f"No vocabulary of {size} pieces fits this corpus. {remedy}. "
+                f"SentencePiece says: {str(error).rpartition('] ')[2] or error}"
             ) from None
         return cls(model.getvalue())
 

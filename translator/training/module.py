@@ -9,7 +9,6 @@ from typing import Any
 
 import pytorch_lightning as pl
 import torch
-from sacrebleu import BLEU
 from torch import Tensor
 from torch.utils.data import DataLoader
 
@@ -19,6 +18,7 @@ from translator.decoding.batching import by_length
 from translator.decoding.search import greedy_search, length_limits
 from translator.decoding.torch_runtime import TorchRuntime
 from translator.errors import TranslatorError
+from translator.evaluation.scores import bleu_for
 from translator.text.tokenizer import PAD
 from translator.training.data.loader import Batch, Loader, collate
 from translator.training.data.plan import BatchPlan
@@ -43,6 +43,7 @@ class TranslationModule(pl.LightningModule):
         self.store, self.settings, self.identity = store, settings, identity
         self.optimiser_state = optimiser_state
         self.length = Length.parse(settings.length)
+        self.bleu = bleu_for(settings.data.target_language)
         self.progress = Progress()
         self.losses: list[tuple[Tensor, Tensor]] = []  # sums and token counts, until logged
         self.validation_losses: list[tuple[Tensor, Tensor]] = []
@@ -157,7 +158,7 @@ class TranslationModule(pl.LightningModule):
 
     def on_validation_epoch_end(self) -> None:
         references = [target for _, target in self.store.validation]
-        bleu = BLEU(force=True).corpus_score(self.translations, [references]).score
+        bleu = self.bleu.corpus_score(self.translations, [references]).score
         scores = {"validation_loss": mean_loss(self.validation_losses), "validation_bleu": bleu}
         self.scores = self.trainer.strategy.broadcast(scores)
         self.require_finite(self.scores["validation_loss"])
@@ -168,7 +169,7 @@ class TranslationModule(pl.LightningModule):
         del checkpoint["loops"]  # `Loader` starts from `progress`
         checkpoint.update(describe_model(self.trained))
         checkpoint.update(progress=asdict(self.progress), identity=self.identity)
-        checkpoint["length"] = self.settings.length
+        checkpoint["settings"] = asdict(self.settings)
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         self.progress = Progress(**checkpoint["progress"])

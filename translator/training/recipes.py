@@ -5,24 +5,26 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import yaml
 from hydra import compose, initialize_config_dir
+from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Quote, QuotedString
 from hydra.errors import HydraException, MissingConfigException
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from translator.corpora.corpus import Corpus
 from translator.errors import TranslatorError
 from translator.resources import CONFIGS, SAMPLE_DATA
-from translator.training.settings import Corpus, Settings, check_ranges
+from translator.training.settings import ROLES, Settings, check
 
 _PATH_OVERRIDE = re.compile(
     r"(\+*(?:output_dir|init_from|data\.(?:root|corpus|target_corpus|\S+\.(?:target_)?path)))=(.*)"
 )
-
-_SHAPE_OVERRIDE = re.compile(r"model(\.(?!dropout)\w+)?=")
+_CORPUS_OVERRIDE = re.compile(rf"[+~]*data\.({'|'.join(ROLES)})\b")
+_SHAPE_OVERRIDE = re.compile(r"(model(\.(?!dropout)\w+)?|data\.vocabulary_size)=")
 
 OmegaConf.register_new_resolver("sample_data", lambda: str(SAMPLE_DATA), replace=True)
 
@@ -31,46 +33,68 @@ def load_settings(
     recipe: str | None = None, overrides: Sequence[str] = (), config_dir: str | None = None
 ) -> Settings:
     """`config_dir` holds a user's own recipes, which may build on ours."""
-    if recipe is None:
-        fine_tuning = any(re.match(r"init_from=(?!null$)", override) for override in overrides)
-        recipe = "finetune" if fine_tuning else "tatoeba"
-    overrides = [_quote_text(override) for override in overrides]
-    if any(re.match(r"data\.corpus=(?!null$)", override) for override in overrides):
-        overrides.insert(0, "data=base")  # the recipe's corpora make way, with their test sets
-    recipe = recipe.removesuffix(".yaml")
+
+    def given(key: str) -> bool:
+        return any(re.match(rf"{key}=(?!null$)", override) for override in overrides)
+
+    recipe = (recipe or ("finetune" if given("init_from") else "tatoeba")).removesuffix(".yaml")
+    quoted = list(map(_quote_text, overrides))
+    with _explained(recipe):
+        composed = _compose(
+            recipe, [o for o in quoted if not _CORPUS_OVERRIDE.match(o)], config_dir
+        )
+        if given("data.corpus"):  # the recipe's corpora make way, with their test sets
+            composed.data.validation, composed.data.test = {}, {}
+        _set_corpora(composed, list(filter(_CORPUS_OVERRIDE.match, quoted)))
+        settings = cast(Settings, OmegaConf.to_object(composed))
+    if settings.init_from and (fixed := list(filter(_SHAPE_OVERRIDE.match, overrides))):
+        raise TranslatorError(f"init_from brings its own architecture. Leave out {fixed[0]}.")
+    for role in ROLES:
+        for corpus in getattr(settings.data, role).values():
+            corpus.split = corpus.split or role
+            corpus.path = os.path.expanduser(corpus.path)
+            corpus.target_path = corpus.target_path and os.path.expanduser(corpus.target_path)
+    check(settings)
+    return settings
+
+
+def _compose(recipe: str, overrides: list[str], config_dir: str | None) -> Any:
     folders = [CONFIGS]  # Hydra wants the recipe itself in the first
     if config_dir is not None:
         if not Path(config_dir).is_dir():
             raise TranslatorError(f"--config-dir: {config_dir} is not a folder.")
         folders.insert(not Path(config_dir, f"{recipe}.yaml").exists(), Path(config_dir).resolve())
-        overrides.append(f"hydra.searchpath=[{_quote(f'file://{folders[1]}')}]")
-    with _explained(recipe), initialize_config_dir(str(folders[0]), version_base="1.3"):
-        composed = OmegaConf.merge(OmegaConf.structured(Settings), compose(recipe, overrides))
-        settings = cast(Settings, OmegaConf.to_object(composed))
-    check_ranges(settings)
-    data = settings.data
+        overrides = [*overrides, f"hydra.searchpath=[{_quote(f'file://{folders[1]}')}]"]
+    with initialize_config_dir(str(folders[0]), version_base="1.3"):
+        return OmegaConf.merge(OmegaConf.structured(Settings), compose(recipe, overrides))
+
+
+def _set_corpora(composed: Any, overrides: list[str]) -> None:
+    """Hydra would refuse to override a corpus's setting that its recipe leaves at the default."""
+    OmegaConf.set_struct(data := composed.data, False)
     if data.corpus is not None:
-        data.train["corpus"] = Corpus(
-            data.corpus, data.target_corpus, data.config, columns=data.columns
-        )
+        own = Corpus(data.corpus, data.target_corpus, data.config, columns=data.columns)
+        data.train = {"corpus": own}
     elif data.target_corpus or data.config or data.columns:
         raise TranslatorError("data.target_corpus, data.config and data.columns need data.corpus.")
-    if settings.init_from and (fixed := list(filter(_SHAPE_OVERRIDE.match, overrides))):
-        raise TranslatorError(f"init_from brings its own architecture. Leave out {fixed[0]}.")
-    if not any(corpus.weight for corpus in data.train.values()):
-        raise TranslatorError("There is nothing to train on. Name a corpus with data.corpus=FILE.")
-    return settings
-
-
-def to_yaml(settings: Settings) -> str:
-    return OmegaConf.to_yaml(OmegaConf.structured(settings))
+    for override in OverridesParser.create().parse_overrides(overrides):
+        *parents, name = override.key_or_group.split(".")
+        if override.is_delete():
+            if not re.fullmatch(r"data\.\w+\.[^.]+", override.key_or_group):
+                raise TranslatorError("~ removes one corpus, as in ~data.train.books.")
+            del data[parents[1]][name]
+            continue
+        change = override.value()
+        for key in reversed([*parents, name]):
+            change = {key: change}
+        composed.merge_with(change)
 
 
 def _quote_text(override: str) -> str:
     """Hydra's grammar refuses the spaces, brackets and accents of paths and column names."""
     if "=" not in override and not override.startswith("~"):
         raise TranslatorError(f"'{override}' is not an override. Write KEY=VALUE: length=20min.")
-    if columns := re.fullmatch(r"(data\.columns)=\[([^'\"]*)\]", override):
+    if columns := re.fullmatch(r"(\+*data\.(?:\S+\.)?columns)=(?!null$)\[?([^'\"]*?)\]?", override):
         return f"{columns[1]}=[{','.join(_quote(name) for name in columns[2].split(','))}]"
     match = _PATH_OVERRIDE.fullmatch(override)
     if not match or re.fullmatch(r"null|'.*'|\".*\"", match[2]):
@@ -86,7 +110,7 @@ def _quote(text: str) -> str:
 def _explained(recipe: str) -> Iterator[None]:
     try:
         yield
-    except (HydraException, OmegaConfBaseException, yaml.YAMLError) as error:
+    except (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError) as error:
         if isinstance(error, MissingConfigException) and error.missing_cfg_file == recipe:
             known = sorted(file.stem for file in CONFIGS.glob("*.yaml") if file.stem != "base")
             raise TranslatorError(

@@ -1,13 +1,20 @@
 """The layout of a run's `output_dir`."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
+from itertools import count
 from pathlib import Path
 
+import yaml
 from filelock import FileLock, Timeout
 
 from translator.atomic import remove_leftovers
 from translator.errors import TranslatorError
+from translator.training.settings import Settings, flatten, to_yaml
+
+log = logging.getLogger(__name__)
 
 
 class RunFolder:
@@ -29,9 +36,20 @@ class RunFolder:
         found = sorted(self.checkpoints.glob("step-*.ckpt"))
         return [path for path in found if path <= self.snapshot(up_to_step)]
 
-    def set_model_aside(self, step: int) -> Path:
-        """Keeps the model of a finished run that is about to be extended."""
-        return self.model.rename(self.path / f"model-step-{step}")
+    def has_settings(self, settings: Settings, *keys: str) -> bool:
+        """Whether the run last started with these values of `keys`, or of every setting."""
+        if not self.settings.exists():
+            return False
+        old, new = flatten(yaml.safe_load(self.settings.read_bytes())), flatten(asdict(settings))
+        return all(old.get(key) == new[key] for key in keys or new)
+
+    def start(self, settings: Settings, step: int) -> None:
+        """Notes the settings, and keeps the model that a finished run has left."""
+        if self.model.exists():
+            names = (f"model-step-{step}{f'-{n}' * (n > 1)}" for n in count(1))
+            aside = next(self.path / name for name in names if not (self.path / name).exists())
+            log.info("the model so far is kept as %s", self.model.rename(aside))
+        self.settings.write_text(to_yaml(settings), "utf-8")
 
     @contextmanager
     def locked(self) -> Iterator[None]:

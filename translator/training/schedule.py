@@ -37,7 +37,7 @@ class Length:
 
     @classmethod
     def parse(cls, text: str) -> "Length":
-        match = re.fullmatch(rf"(\d+\.?\d*) ?([kMG]?) ?({'|'.join(_UNITS)})s?", text)
+        match = re.fullmatch(rf"(\d+\.?\d*) ?([kMG]?) ?(?!ms|ss)({'|'.join(_UNITS)})s?", text)
         if not match:
             raise TranslatorError(
                 f"length={text} is not a length. "

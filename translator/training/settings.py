@@ -1,21 +1,18 @@
 """A recipe as typed settings. Their values and meanings are in `configs/`."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
 
-from omegaconf import MISSING
+from omegaconf import MISSING, OmegaConf
 
+from translator.architecture import SIZES, Architecture
+from translator.corpora.corpus import Corpus
 from translator.errors import TranslatorError
 
-
-@dataclass
-class Corpus:
-    path: str = MISSING  # a Hub name, a folder or a file
-    target_path: str | None = None  # the translations, if `path` is a text file of sources
-    config: str | None = None
-    split: str = "train"
-    columns: list[str] | None = None  # the source's and the target's, by name or by number
-    weight: float = 1.0  # passes over it in an epoch
+ROLES = ("train", "validation", "test")
+INHERITED = "inherited"  # a language that `init_from` brings
 
 
 @dataclass
@@ -48,6 +45,9 @@ class ModelSettings:
     decoder_layers: int = MISSING
     dropout: float = MISSING
 
+    def architecture(self, vocabulary_size: int) -> Architecture:
+        return Architecture(vocabulary_size, *(getattr(self, name) for name in SIZES))
+
 
 @dataclass
 class OptimSettings:
@@ -66,6 +66,7 @@ class TrainerSettings:
     accumulate: int = MISSING
     accelerator: str = MISSING
     devices: int = MISSING
+    bf16: bool = MISSING
     log_every: int = MISSING
     validate_every: int = MISSING
     save_every: int = MISSING
@@ -93,17 +94,47 @@ _ABOVE_ZERO = re.compile(
 _BELOW_ONE = {"model.dropout", "optim.label_smoothing"}
 
 
-def check_ranges(group: object, prefix: str = "") -> None:
-    for name, value in (group if isinstance(group, dict) else vars(group)).items():
+def to_yaml(settings: Settings) -> str:
+    return OmegaConf.to_yaml(OmegaConf.structured(settings))
+
+
+def flatten(group: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Each value by the name that overrides it."""
+    flat: dict[str, Any] = {}
+    for name, value in group.items():
         key = prefix + name
-        if isinstance(value, dict) or hasattr(value, "__dataclass_fields__"):
-            check_ranges(value, f"{key}.")
-        elif isinstance(value, int | float):
-            if _ABOVE_ZERO.fullmatch(key) and not value > 0:
-                raise TranslatorError(f"{key} must be above 0, not {value}.")
-            if not 0 <= value < float("inf"):
-                raise TranslatorError(f"{key} must be a number of 0 or more, not {value}.")
-            if key in _BELOW_ONE and value >= 1:
-                raise TranslatorError(f"{key} must be below 1, not {value}.")
-            if key == "optim.decay_share" and value > 1:
-                raise TranslatorError(f"{key} must be 1 or less, not {value}.")
+        flat |= flatten(value, f"{key}.") if isinstance(value, dict) else {key: value}
+    return flat
+
+
+def check(settings: Settings) -> None:
+    for key, value in flatten(asdict(settings)).items():
+        if isinstance(value, str):
+            _check_text(key, value, bool(settings.init_from))
+        elif isinstance(value, int | float) and not isinstance(value, bool):
+            _check_number(key, value)
+    if not any(corpus.weight for corpus in settings.data.train.values()):
+        raise TranslatorError("There is nothing to train on. Name a corpus with data.corpus=FILE.")
+    for corpus in settings.data.train.values():
+        if Path(corpus.path).resolve() == Path(settings.output_dir).resolve():
+            raise TranslatorError("output_dir is the corpus's own folder. Choose another.")
+
+
+def _check_text(key: str, value: str, has_parent: bool) -> None:
+    if not value:
+        raise TranslatorError(f"{key} is empty.")
+    if key.endswith("_language") and value in ("True", "False"):
+        raise TranslatorError(f'YAML read {key} as {value}. Put quotes around it: "no".')
+    if key.endswith("_language") and value == INHERITED and not has_parent:
+        raise TranslatorError("This recipe needs a model to start from: init_from=FOLDER.")
+
+
+def _check_number(key: str, value: float) -> None:
+    if _ABOVE_ZERO.fullmatch(key) and not value > 0:
+        raise TranslatorError(f"{key} must be above 0, not {value}.")
+    if not 0 <= value < float("inf"):
+        raise TranslatorError(f"{key} must be a number of 0 or more, not {value}.")
+    if key in _BELOW_ONE and value >= 1:
+        raise TranslatorError(f"{key} must be below 1, not {value}.")
+    if key == "optim.decay_share" and value > 1:
+        raise TranslatorError(f"{key} must be 1 or less, not {value}.")

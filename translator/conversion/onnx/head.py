@@ -4,6 +4,7 @@ import logging
 import warnings
 from collections.abc import Sequence
 
+import onnxscript  # noqa: F401 (torch would miss it only once the head is trained)
 import torch
 from torch import Tensor
 
@@ -20,6 +21,7 @@ def head_graph(head: AlignmentHead, example: Sequence[Tensor]) -> bytes:
             head.eval(),
             tuple(example),
             dynamic_shapes=[dict.fromkeys(each, free) for each in axes],
+            output_names=["target_choices", "source_choices"],
             verbose=False,
         )
     assert program is not None

@@ -15,6 +15,8 @@ def import_pretrained(source: Path | str, target_language: str | None = None) ->
     files = ModelFiles(source)
     try:
         config = files.json("config.json")
+        if "text_rules" in config:
+            raise files.unsupported("download a model folder of ours, and give its path")
         if (kind := config.get("model_type")) not in FAMILIES:
             raise files.unsupported(f"it is a {kind} model, and only Marian and T5 are supported")
         described = FAMILIES[kind](files, config, target_language)

@@ -3,8 +3,8 @@
 import re
 from random import Random
 
+from translator.corpora.reading import Pair
 from translator.text.keeping.stand_ins import unused_letters
-from translator.training.data.corpus import Pair
 
 # Names, numbers and identifiers: whatever is copied has the place in a sentence that a URL has.
 _COPIED = re.compile(

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator
 
 import torch
 
+from translator.corpora.reading import Pair
 from translator.decoding.batching import by_length, pad
 from translator.text.tokenizer import AFTER_ELISION
-from translator.training.data.corpus import Pair
 from translator.training.data.lexicon import Lexicon
 
 Links = list[tuple[int, int]]  # (source, target)

@@ -16,18 +16,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from translator.atomic import replacing
+from translator.corpora.corpus import Corpus
+from translator.corpora.reading import Pair, read_pairs
 from translator.errors import TranslatorError
-from translator.folder import SHORTLIST
+from translator.text.lines import codec_name
 from translator.text.normalisation import normalise
 from translator.text.tokenizer import UNKNOWN, Tokenizer
 from translator.training.data import cleaning
 from translator.training.data.augmentation import vary
 from translator.training.data.cleaning import Verdict, sentence_hash
-from translator.training.data.corpus import Pair, fingerprint, read_pairs
 from translator.training.data.fragments import find_fragments
-from translator.training.data.shortlisting import learn_shortlist
 from translator.training.data.store import FRAGMENTS, Encoded, Store, write_store
-from translator.training.settings import Corpus, DataSettings
+from translator.training.settings import ROLES, DataSettings
 
 log = logging.getLogger(__name__)
 
@@ -38,12 +38,13 @@ HELD_OUT_SHARE = 0.05  # at most, when there is no validation set
 
 def describe_data(data: DataSettings) -> dict[str, Any]:
     """All that the prepared data and its order depend on, by the setting's name."""
-    plain = ["source_language", "target_language", "encoding", "validation_pairs"]
+    plain = ["source_language", "target_language", "validation_pairs"]
     plain += ["vocabulary_size", "max_pieces", "max_ratio", "same_digits", "augment"]
     origin = {f"data.{name}": getattr(data, name) for name in plain}
-    for role in ("train", "validation", "test"):
+    origin["data.encoding"] = codec_name(data.encoding)
+    for role in ROLES:
         for name, corpus in getattr(data, role).items():
-            origin[f"data.{role}.{name}"] = fingerprint(corpus)
+            origin[f"data.{role}.{name}"] = corpus.fingerprint()
     return origin | {f"data.train.{name}.weight": c.weight for name, c in data.train.items()}
 
 
@@ -85,7 +86,6 @@ def prepare(
                 "Cleaning left no pairs. See data.max_pieces and data.max_ratio, and check that "
                 "the validation and test sets are not the training corpus."
             )
-        (draft / SHORTLIST).write_bytes(learn_shortlist(Store(draft), data).to_bytes())
     return Store(folder)
 
 

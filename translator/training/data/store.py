@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from translator.folder import SHORTLIST, TOKENIZER
-from translator.text.shortlist import Shortlist
+from translator.folder import TOKENIZER
 from translator.text.tokenizer import Tokenizer
 
 Encoded = tuple[list[int], list[int]]
@@ -29,9 +28,6 @@ class Store:
         self.validation: list[tuple[str, str]] = [(s, t) for s, t in contents["validation"]]
         self.tokenizer = Tokenizer.load((folder / TOKENIZER).read_bytes())
         self.lengths: NDArray[np.uint16] = np.load(folder / "lengths.npy", mmap_mode="r")
-
-    def shortlist(self) -> Shortlist:
-        return Shortlist.from_bytes((self.folder / SHORTLIST).read_bytes())
 
     def pairs(self, indices: NDArray[np.integer]) -> list[Encoded]:
         # Mapped anew each time: pages that stayed mapped would add up to the whole corpus.

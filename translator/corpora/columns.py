@@ -31,7 +31,7 @@ def find_columns(
 def how_to_name(languages: tuple[str, str]) -> str:
     return (
         f"Head the columns {' and '.join(languages)}, or choose them by name or by number: "
-        "data.columns=[1,2]."
+        "data.columns=1,2."
     )
 
 

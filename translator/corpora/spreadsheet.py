@@ -11,9 +11,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
+from translator.corpora.columns import find_columns, how_to_name
 from translator.errors import TranslatorError
 from translator.text.lines import read_lines
-from translator.training.data.columns import find_columns, how_to_name
 
 _ROWS_SEARCHED = 20
 _SENTENCE = re.compile(r"[.?!。]\W*$|(\S+\s+){3}\S")
@@ -90,7 +90,7 @@ def _require_no_pairs_above(
     if above and all(len(row) > max(columns) and all(row[c] for c in columns) for _, row in above):
         raise TranslatorError(
             f"{path}, line {line} looks like a header, but the rows above it look like pairs. "
-            "Delete them, or if the table has no header, give data.columns=[1,2]."
+            "Delete them, or if the table has no header, give data.columns=1,2."
         )
 
 

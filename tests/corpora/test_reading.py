@@ -3,14 +3,11 @@ import io
 import json
 
 import datasets
-import numpy as np
 import pytest
 
 from translator import TranslatorError
-from translator.training.data.corpus import fingerprint, read_pairs
-from translator.training.data.preparation import describe_data, prepare
-from translator.training.recipes import load_settings
-from translator.training.settings import Corpus
+from translator.corpora.corpus import Corpus
+from translator.corpora.reading import read_pairs
 
 PAIRS = [
     ("Well, yes; no.", "Eh bien, oui ; non."),
@@ -87,6 +84,8 @@ def test_columns_by_name_or_number_and_other_encodings(tmp_path):
         ("a.csv", b"en,fr\na,caf\xe9\n", "line 2.*--encoding"),
         ("a.jsonl", b'{"en": "a", "fr": "caf\xe9"}\n', "line 1.*--encoding"),
         ("a.jsonl", b'{"left": "a", "right": "b"}\n', "left, right"),
+        ("a.jsonl", b'{"en": "a", "fr": "b"}\n{"en"\n', "line 2 is not JSON"),
+        ("a.jsonl", b"", "is empty"),
         ("a.parquet", b"not parquet", "a.parquet is unusable"),
         ("a.en", b"Hello.\n", "data.target_corpus"),
     ],
@@ -105,12 +104,33 @@ def test_a_cell_that_holds_a_column_number_is_no_header(tmp_path):
 def test_a_folder_of_tables_reads_as_its_files_do(tmp_path):
     (tmp_path / "train.csv").write_bytes(table([("en", "fr"), *PAIRS], ";").encode())
     (tmp_path / "validation.csv").write_bytes(table([("en", "fr"), PAIRS[0]]).encode())
-    before = fingerprint(Corpus(str(tmp_path)))
-    for other in (".git/a.json", "README.md", "run/.lock", "run/logs/metrics.csv"):
+    before = Corpus(str(tmp_path)).fingerprint()
+    for other in (".git/a.json", "README.md", "run/settings.yaml", "run/logs/metrics.csv"):
         (tmp_path / other).parent.mkdir(exist_ok=True)
         (tmp_path / other).write_text("x")
     assert (read(tmp_path), read(tmp_path, split="validation")) == (PAIRS, PAIRS[:1])
-    assert fingerprint(Corpus(str(tmp_path))) == before
+    assert Corpus(str(tmp_path)).fingerprint() == before
+
+
+def test_a_folders_files_are_of_the_split_that_their_path_names(tmp_path, monkeypatch):
+    names = ["constraints.csv", "latest.jsonl", "test/a.csv", "dev-1.csv", "train.csv"]
+    (folder := tmp_path / "json" / "test").mkdir(parents=True)
+    for name in names:
+        text = f"en,fr\n{name},x" if name.endswith("csv") else json.dumps({"en": name, "fr": "x"})
+        (folder.parent / name).write_text(text)
+    monkeypatch.chdir(tmp_path)
+    found = [[en for en, _ in read("json", split=s)] for s in ("train", "validation", "test")]
+    assert found == [[*names[:2], "train.csv"], ["dev-1.csv"], ["test/a.csv"]]
+    assert read(folder, split="validation") == read(folder / "a.csv", split="test")
+
+
+def test_json_with_numbers_gaps_and_other_keys(tmp_path):
+    rows = [{"en": "Summer.", "fr": "L'été."}, {"fr": 1984, "de": "x", "en": 1.50}, {"en": "a"}]
+    expected = [("Summer.", "L'été."), ("1.5", "1984"), ("a", "")]
+    nested = [{"translation": row} for row in rows]
+    (tmp_path / "a.jsonl").write_text("\n\n".join(map(json.dumps, nested)))
+    (tmp_path / "a.json").write_text(json.dumps(rows, indent=1, ensure_ascii=False), "cp1252")
+    assert read(tmp_path / "a.jsonl") == read(tmp_path / "a.json", encoding="cp1252") == expected
 
 
 def test_aligned_files(tmp_path):
@@ -123,35 +143,3 @@ def test_aligned_files(tmp_path):
     (tmp_path / "fr").write_bytes(b"un\n")
     with pytest.raises(TranslatorError, match=r"has 3 lines but .* has 1"):
         read(tmp_path / "en", str(tmp_path / "fr"))
-
-
-def test_cleaning_drops_and_counts_each_kind(tmp_path, caplog):
-    good = [("The cat.", "Le Chat été."), ("The dog.", "Le chien.")]
-    bad = [("", "Vide."), ("The  cat.", "Le Chat été."), ("Held.", "Autre."), ("Other.", "Test.")]
-    bad += [("a " * 200, "b " * 200), ("No.", "non " * 30)]
-    files = {"train": good + bad, "valid": [("Held.", "Tenu.")], "test": [("Test!", "Test.")]}
-    for name, pairs in files.items():
-        (tmp_path / f"{name}.csv").write_text(table([("en", "fr"), *pairs]), "utf-8")
-    overrides = [f"data.corpus={tmp_path}/train.csv", f"+data.test.t.path={tmp_path}/test.csv"]
-    data = load_settings(
-        "smoke", [*overrides, f"+data.validation.v.path={tmp_path}/valid.csv"]
-    ).data
-    caplog.set_level("INFO", "translator")
-    store = prepare(data, describe_data(data), tmp_path / "prepared", None)
-    decode = store.tokenizer.decode
-    assert [(decode(s), decode(t)) for s, t in store.pairs(np.arange(len(store.lengths)))] == good
-    assert store.validation == [("Held.", "Tenu.")]
-    header, counts = caplog.messages[-1].splitlines()
-    assert header.split()[:6] == [
-        "kept",
-        "empty",
-        "duplicate",
-        "overlapping",
-        "overlong",
-        "unequal",
-    ]
-    assert counts.split() == ["corpus", "2", "1", "1", "2", "1", "1", "0", "0", "0"]
-
-    caplog.clear()
-    assert prepare(data, describe_data(data), tmp_path / "prepared", None).sizes == store.sizes
-    assert not caplog.messages  # nothing was read again

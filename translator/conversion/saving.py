@@ -1,0 +1,46 @@
+"""Writes a model folder."""
+
+from pathlib import Path
+
+import safetensors.torch
+
+from translator.atomic import replacing
+from translator.conversion.onnx.graphs import write_graphs
+from translator.conversion.trained import TrainedModel
+from translator.errors import TranslatorError
+from translator.folder import (
+    ALIGNMENT_HEAD,
+    SHORTLIST,
+    TOKENIZER,
+    WEIGHTS,
+    write_config,
+)
+from translator.model.transformer import Transformer
+from translator.text.rules import TextRules
+
+
+def require_new_folder(path: Path) -> None:
+    if path.exists() and (path.is_file() or any(path.iterdir())):
+        raise TranslatorError(f"{path} already exists. Choose a new folder.")
+
+
+def save_folder(trained: TrainedModel, path: Path) -> None:
+    require_new_folder(path)
+    weights = {name: tensor.cpu().half() for name, tensor in trained.model.state_dict().items()}
+    if not all(tensor.isfinite().all() for tensor in weights.values()):
+        raise TranslatorError("The weights have diverged. Train with a lower optim.learning_rate.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as draft:
+        draft.mkdir()
+        (draft / WEIGHTS).write_bytes(safetensors.torch.save(weights))
+        (draft / TOKENIZER).write_bytes(trained.tokenizer.serialised)
+        if trained.shortlist is not None:
+            (draft / SHORTLIST).write_bytes(trained.shortlist.to_bytes())
+        if trained.alignment_head is not None:
+            (draft / ALIGNMENT_HEAD).write_bytes(trained.alignment_head)
+        # From the rounded weights, so that exporting this folder again gives the same graphs.
+        rounded = Transformer(trained.model.shape).eval()
+        rounded.load_state_dict(weights)
+        write_graphs(rounded, draft, shortlisted=trained.shortlist is not None)
+        rules = TextRules.for_model(trained.languages, trained.tokenizer)
+        write_config(draft, trained.model.shape, trained.languages, rules)

@@ -1,0 +1,1 @@
+"""Parallel text, wherever it lies and however it was saved, as pairs of strings."""
