@@ -13,5 +13,5 @@ optim:
   warmup_steps: 20
 trainer:
   batch_tokens: 1500
-  log_every: 20
+  min_batches: 40
   validate_every: 200

@@ -13,6 +13,5 @@ optim:
 trainer:
   accelerator: cpu
   batch_tokens: 400
-  log_every: 20
   validate_every: 80
   save_every: 20

@@ -47,6 +47,8 @@ def desk(tmp_path, monkeypatch, sample):
 @pytest.mark.parametrize("line", sorted(COMMANDS))
 def test_a_command(line, cli, desk, smoke_run):
     arguments = shlex.split(line)[1:]
+    if "runs/smoke/model" in arguments:
+        shutil.copytree(smoke_run.path, desk / "runs" / "smoke")
     if "output_dir=runs/mine" not in arguments:
         shutil.copytree(smoke_run.path, desk / "runs" / "mine")
     if arguments[0] == "train":

@@ -21,12 +21,16 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_UPDATE_DOWNLOAD_COUNTS", "0")
 
 
-def __getattr__(name: str) -> Any:
+def _import(name: str) -> Any:
     # Imported on first use, so that `translator --help` does not wait for NumPy.
     if name not in __all__:
         raise AttributeError(f"module 'translator' has no attribute {name!r}")
-    module = ".evaluation.scores" if name == "Scores" else ".api"
+    module = {"Scores": ".evaluation.scores", "Alternative": ".translation"}.get(name, ".api")
     return getattr(import_module(module, __name__), name)
+
+
+if not TYPE_CHECKING:  # or a type checker would take any misspelt name for one of ours
+    __getattr__ = _import
 
 
 def __dir__() -> list[str]:

@@ -5,20 +5,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from translator import defaults
 from translator.alignment.aligner import Aligner, require_alignable
 from translator.alignment.result import Alignment
-from translator.decoding.combinations import best_combinations
 from translator.decoding.engine import Engine
 from translator.decoding.loading import load_runtime
 from translator.errors import TranslatorError
 from translator.folder import ModelFolder
 from translator.limits import MAX_BEAM
 from translator.locating import locate
-from translator.text.codec import Encoded, TextCodec
-from translator.translation import Alternative, Translation
+from translator.text.codec import TextCodec
+from translator.translating import Job
+from translator.translation import Translation
 
 if TYPE_CHECKING:
     from translator.evaluation.scores import Scores
@@ -39,7 +39,7 @@ class Translator:
         model: str | Path | None = None,
         *,
         device: str = "cpu",
-        runtime: str | None = None,
+        runtime: Literal["onnx", "torch"] | None = None,
         threads: int | None = None,
         batch_size: int = defaults.BATCH_SIZE,
         raw: bool = False,
@@ -88,10 +88,12 @@ class Translator:
         lines = _as_list(texts)
         if alignments:
             require_alignable(lines)
+        search = max(beam, n_best), n_best, length_penalty, n_best < 2 and not self._raw
+        job = Job(self._engine, self._codec, self._aligner.strengths, *search)
         translations = []
         for i in range(0, len(lines), defaults.BLOCK_LINES):
             block = lines[i : i + defaults.BLOCK_LINES]
-            translations += self._translate(block, i + 1, beam, n_best, length_penalty, alignments)
+            translations += self._translate(job, block, i + 1, alignments)
         return translations[0] if isinstance(texts, str) else translations
 
     @overload
@@ -150,59 +152,16 @@ class Translator:
         return compare([[t.text for t in found]], expected, ter, self.languages[1])[0]
 
     def _translate(
-        self,
-        lines: list[str],
-        first_line: int,
-        beam: int,
-        n_best: int,
-        length_penalty: float,
-        alignments: bool,
+        self, job: Job, lines: list[str], first_line: int, alignments: bool
     ) -> list[Translation]:
         sources = [self._codec.read(text, i, self._raw) for i, text in enumerate(lines, first_line)]
-        width = max(beam, n_best)
-        results = self._search(sources, width, n_best, length_penalty)
-        for i, source in enumerate(sources):
-            if source.pieces and len(results[i][0].alternatives) < n_best:
-                # Some hypotheses spelt the same text, so a wider beam has to fill the list.
-                [(wider, target)] = self._search([source], 2 * width, 2 * n_best, length_penalty)
-                results[i] = replace(wider, alternatives=wider.alternatives[:n_best]), target
+        results = job.run(sources)
         translations = [translation for translation, _ in results]
         if alignments:
             pairs = [(s, target) for s, (_, target) in zip(sources, results, strict=True)]
             aligned = zip(translations, self._aligner.align(pairs), strict=True)
             translations = [replace(t, alignment=alignment) for t, alignment in aligned]
         return translations
-
-    def _search(
-        self, sources: list[Encoded], beam: int, n_best: int, length_penalty: float
-    ) -> list[tuple[Translation, Encoded]]:
-        """Each text's translation, and its sentences as the model wrote them."""
-        sentences = [pieces for source in sources for pieces in source.pieces]
-        only_best = n_best < 2 and not self._raw
-        found = iter(self._engine.search(sentences, beam, length_penalty, only_best))
-        answers, scores = [], []
-        for source in sources:
-            hypotheses = list(islice(found, len(source.pieces)))
-            best = list(best_combinations(hypotheses, max(1, n_best), length_penalty))
-            scores.append([score for _, score in best])
-            for choices, _ in best:
-                chosen = zip(hypotheses, choices, strict=True)
-                answers.append((source, [options[i].pieces for options, i in chosen]))
-        targets = iter(self._codec.write(answers, self._aligner.strengths))
-        return [
-            _ranked(source, list(islice(targets, len(each))), each, n_best)
-            for source, each in zip(sources, scores, strict=True)
-        ]
-
-
-def _ranked(
-    source: Encoded, targets: list[Encoded], scores: list[float], n_best: int
-) -> tuple[Translation, Encoded]:
-    texts: dict[str, float] = {}
-    for target, score in zip(targets, scores, strict=True):
-        texts.setdefault(target.passage.text, score)  # other pieces may spell the same
-    best, *_ = ranked = [Alternative(text, score) for text, score in texts.items()]
-    return Translation(source.passage.text, best.text, best.score, ranked[:n_best]), targets[0]
 
 
 def _as_list(texts: str | Iterable[str]) -> list[str]:

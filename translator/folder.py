@@ -68,8 +68,14 @@ class ModelFolder:
     def _not_a_model(self) -> str:
         if (self.path / "model" / CONFIG).is_file():
             return f"{self.path} is a training run. Its model is {self.path / 'model'}."
-        if self.path.suffix == ".ckpt":
-            return f"{self.path} is a checkpoint. Make a model folder of it: translator export."
+        for run in (self.path, *[self.path.parent] * (self.path.name == "model")):
+            if (last := run / "checkpoints" / "last.ckpt").is_file():
+                return (
+                    f"The run in {run} has not finished. "
+                    f"For its model so far: translator export {last} -o FOLDER"
+                )
+        if self.path.suffix == ".ckpt" and self.path.is_file():
+            return f"That is a checkpoint. First: translator export {self.path} -o FOLDER"
         if self.path.is_dir():
             return f"{self.path} is not a model folder: it has no {CONFIG}."
         return f"There is no model folder at {self.path}. A Hub id has the form owner/name."

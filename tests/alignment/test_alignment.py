@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from translator.alignment.picture import draw
 from translator.alignment.result import Alignment
 from translator.alignment.terminal import heat_map
 from translator.alignment.words import Inspected, Side, merge
@@ -100,3 +101,10 @@ def test_pictures_take_words_as_text(bundled, tmp_path):
     alignment.save(tmp_path / "a.png", layer=0, head=1)
     assert not [e for e in ElementTree.parse(tmp_path / "a.svg").iter() if "script" in e.tag]
     assert (tmp_path / "a.png").read_bytes()[:4] == alignment._repr_png_()[:4] == b"\x89PNG"
+
+
+def test_a_plain_picture_has_only_the_words_and_the_scale(bundled):
+    alignment = bundled.align("It costs $5^$", "Cela coûte $5^$")
+    full, plain = (draw(alignment.figure(plain=p), "svg").decode() for p in (False, True))
+    assert all(caption in full and caption not in plain for caption in ("links", "layer"))
+    assert plain.count("$5^$") == 2

@@ -25,6 +25,14 @@ def test_a_model_without_one_says_what_it_used(cli, smoke_run):
     assert "head" in cli("align", "The cat.", "--format", "pharaoh").err
 
 
+def test_fine_tuning_scores_the_parent_first_and_keeps_its_head(cli, tmp_path):
+    settings = [f"data.corpus={SAMPLE_DATA / 'validation.tsv'}", "length=1step"]
+    done = cli("train", "init_from=bundled", *settings, f"output_dir={tmp_path}")
+    assert "step 0: validation" in done.err
+    alignment = Translator.load(tmp_path / "model").align("A red car", "Une voiture rouge")
+    assert (alignment.links_from, alignment.links) == ("head", [(0, 0), (1, 2), (2, 1)])
+
+
 def test_a_head_is_added_to_any_folder_and_survives_export(cli, smoke_run, sample, tmp_path):
     pytest.importorskip("eflomal")
     settings = [f"init_from={smoke_run.model}", f"data.corpus={SAMPLE_DATA / 'train.tsv'}"]

@@ -54,7 +54,7 @@ def test_align_formats(cli, smoke_run, tmp_path):
     assert {"1-1", "4-5", "5-4"} <= set(first.split()) and rest == ["", "", ""]
     assert "Line 4" in cli("align", "-i", "-", stdin=f"{pairs}no bars\n".encode()).code
     model = ["-m", smoke_run.model]
-    assert "chat" in cli("align", "The cat sees a car.", *model).out
+    assert "chat←cat" in cli("align", "The cat sees a car.", *model).out
     record = json.loads(cli("align", "The cat.", "--target", "Le chat", "--format", "json").out)
     assert [sum(row) for row in record["attention"]] == pytest.approx([1, 1], abs=1e-5)
     assert cli("align", "The cat.", *model, "-o", tmp_path / "a.png").code == 0
@@ -85,7 +85,7 @@ def test_align_formats(cli, smoke_run, tmp_path):
         (["align"], "TEXT"),
         (["align", "The cat ||| Le chat"], "--target"),
         (["align", "Hi", "--layer", "0", "--format", "pharaoh"], "not the links"),
-        (["evaluate", "--test-set", "wmt14", "--languages", "de-en"], "translates en-fr"),
+        (["evaluate", "--test-set", "wmt14", "--languages", "de-en"], "de-en and en-fr"),
         (["evaluate", "--reference", "r", "--hypothesis", "h", "-o", "s"], "standard output"),
         (["align", "Hi", "--layer", "9"], "layer 9"),
         (["evaluate", "--reference", "x"], "--source"),

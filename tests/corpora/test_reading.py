@@ -55,10 +55,11 @@ def test_both_hub_layouts(tmp_path, row):
         ("a.CSV", "\ufeff" + table([(" English", "Français"), ("", ""), *PAIRS, ()], ";")),
         ("a.csv", table([("My list",), (), ("id", "FR", "EN"), *[(1, f, e) for e, f in PAIRS]])),
         ("a.csv", table(PAIRS)),
+        ("a.csv", table([("Key", "English (US)", "fr_CA"), *[(1, *pair) for pair in PAIRS]])),
         ("a.tsv", table([("source", "target"), *PAIRS], "\t")),
         ("a.tsv", "".join(f"{e}\t{f}\n" for e, f in [("en", "fr"), *PAIRS])),
     ],
-    ids=["clean", "semicolons", "title", "no header", "quoted tsv", "plain tsv"],
+    ids=["clean", "semicolons", "title", "no header", "regions", "quoted tsv", "plain tsv"],
 )
 def test_tables_as_people_save_them(tmp_path, name, text):
     (tmp_path / name).write_bytes(text.encode())
@@ -70,6 +71,8 @@ def test_columns_by_name_or_number_and_other_encodings(tmp_path):
     assert read(tmp_path / "a.csv", columns=["x", "y"], encoding="cp1252") == PAIRS
     (tmp_path / "b.csv").write_bytes(table([(f, "", e) for e, f in PAIRS]).encode())
     assert read(tmp_path / "b.csv", columns=["3", "1"]) == PAIRS
+    (tmp_path / "c.csv").write_bytes(table([("en", "fr"), *PAIRS]).encode())
+    assert read(tmp_path / "c.csv", columns=["1", "2"]) == PAIRS
 
 
 @pytest.mark.parametrize(
@@ -87,6 +90,7 @@ def test_columns_by_name_or_number_and_other_encodings(tmp_path):
         ("a.jsonl", b'{"en": "a", "fr": "b"}\n{"en"\n', "line 2 is not JSON"),
         ("a.jsonl", b"", "is empty"),
         ("a.parquet", b"not parquet", "a.parquet is unusable"),
+        ("a.xlsx", b"PK", "CSV UTF-8"),
         ("a.en", b"Hello.\n", "data.target_corpus"),
     ],
 )
@@ -131,6 +135,13 @@ def test_json_with_numbers_gaps_and_other_keys(tmp_path):
     (tmp_path / "a.jsonl").write_text("\n\n".join(map(json.dumps, nested)))
     (tmp_path / "a.json").write_text(json.dumps(rows, indent=1, ensure_ascii=False), "cp1252")
     assert read(tmp_path / "a.jsonl") == read(tmp_path / "a.json", encoding="cp1252") == expected
+
+
+def test_files_that_are_named_for_another_pair_are_refused(tmp_path):
+    for name in ("a.fr", "a.en"):
+        (tmp_path / name).write_text(name)
+    with pytest.raises(TranslatorError, match=r"data\.source_language=fr"):
+        read(tmp_path / "a.fr", str(tmp_path / "a.en"))
 
 
 def test_aligned_files(tmp_path):

@@ -55,7 +55,7 @@ def test_first_uses_may_coincide_and_later_ones_need_no_network_or_torch(hub, ma
     killed.mkdir(parents=True)
     both = [hub.start("translate", sample.en[0], "-m", "someone/en-fr") for _ in range(2)]
     assert [process.communicate()[0] for process in both] == [expected] * 2
-    assert [path.name for path in killed.parent.iterdir() if path.is_dir()] == ["model"]
+    assert [path.name for path in killed.parent.iterdir() if path.is_dir()] == ["model-1"]
 
     hub.requests.clear()
     code = (

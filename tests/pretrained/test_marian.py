@@ -55,6 +55,7 @@ def test_fine_tuning_learns_and_keeps_the_tokenizer(marian, cli, sample, tmp_pat
     settings = [
         f"init_from={marian.path}",
         f"data.corpus={pairs}",
+        "trainer.min_batches=1",
         f"output_dir={tmp_path / 'run'}",
     ]
     assert cli("train", *settings, "length=40steps", "optim.learning_rate=5e-3").code == 0

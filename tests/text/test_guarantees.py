@@ -2,13 +2,15 @@
 
 import re
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from translator.text.codec import TextCodec
 from translator.text.keeping.numbers import correct_numbers, find_numbers, keep_currencies
-from translator.text.keeping.spans import SpanFinder
+from translator.text.keeping.placement import Insert, place
+from translator.text.keeping.spans import Role, SpanFinder
 from translator.text.keeping.stand_ins import tidy
 from translator.text.rules import TextRules
 from translator.text.splitting import join_paragraphs
@@ -22,6 +24,7 @@ KEPT = [
     *["👍🏽", "👨\u200d👩\u200d👧", "🇫🇷", "1️⃣", "▁", "東京", "Привет, мир", "مرحبا", "नमस्ते"],
     *["v2.3", "1.20.3-rc1", "AB-12345", "X9F3K2", "+1 (555) 010-9999", "555-0199", "2024-05-17"],
     *["@someone", "#topic", "--dry-run", "max_size", "run()", "H₂O"],
+    "{n, plural, one {# cat} other {# cats of {owner}}}",
 ]
 WORDS = ["we", "sent", "the", "letter", "to", "today,", "It", "is", "here.", "Plan", "B", "OK"]
 MIXTURES = st.lists(st.sampled_from(KEPT) | st.sampled_from(WORDS), min_size=1, max_size=14)
@@ -88,6 +91,13 @@ def test_numbers_keep_their_value(bundled, source, answer, right, lost):
     assert (text, [number.written for number in missing]) == (right, lost)
 
 
+def test_each_of_two_sums_keeps_its_currency(bundled):
+    source, rules = "$19.99 or $199", bundled.folder.rules
+    numbers = find_numbers(source, rules.separators)
+    found = keep_currencies(source, "19,99 ou 199 $", numbers, rules.currencies)
+    assert found == "19,99\u00a0$ ou 199 $"
+
+
 def test_a_pair_with_no_rule_keeps_the_models_separators():
     numbers = find_numbers("3.5 kg for 1,200 or 7,000", {})
     assert correct_numbers("3,5 kg für 1.200 oder 7.100", numbers) == (
@@ -100,6 +110,7 @@ def test_a_pair_with_no_rule_keeps_the_models_separators():
     ("answer", "right"),
     [
         ("5 ou 15 millions", "5\u00a0$ ou 15 millions\u00a0€"),
+        ("5 $ ou 15 millions €", "5 $ ou 15 millions €"),
         ("5 dollars ou 15 millions d'euros", "5 dollars ou 15 millions d'euros"),
     ],
 )
@@ -162,6 +173,12 @@ def test_capitals_titles_and_names(bundled):
     plain = bundled.translate("The dog is in the garden").text
     assert bundled.translate("THE DOG IS IN THE GARDEN").text == plain.upper()
     assert bundled.translate("The Dog Is in the Garden").text == plain
+    assert [t.text for t in bundled.translate(["Price", "Red", "Paris"])] == [
+        "Prix",
+        "Rouge",
+        "Paris",
+    ]
+    assert bundled.translate("Thank you").text.startswith("Merci")
     assert "New York" in bundled.translate("Welcome To New York").text
     assert "John Smith" in bundled.translate("I met John Smith.").text
 
@@ -186,6 +203,44 @@ def test_paragraphs_keep_their_order():
     lines = ["Some text", "#42 was fixed", "# Title", "More"]
     joined = [line for block in join_paragraphs([lines]) for line in block]
     assert joined == ["Some text #42 was fixed", "# Title", "More"]
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "<tr><td>{}</td><td>{}</td></tr>",
+        '<h1 class="a">{}</h1><style>p {{ color: red; }}</style><p>{}</p>',
+        "| {} | {} |",
+        "{} > {}",
+        "{}\\n\\n{}",
+        "{}\n```bash\nmake the house\n```\n> [!NOTE]\n{}",
+        '{}\n[1]: https://example.org "The guide"\n{}',
+    ],
+)
+def test_markup_that_parts_texts(bundled, frame):
+    texts = ["Red", "We sell shoes"]
+    apart = [translation.text for translation in bundled.translate(texts)]
+    assert bundled.translate(frame.format(*texts)).text == frame.format(*apart)
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [(mark, mark) for mark in ["*", "_", "~~", '\\"', "&quot;"]] + [("[", '](a.html "It")')],
+)
+def test_marks_around_a_word(bundled, opening, closing):
+    text = bundled.translate(f"We must {opening}never{closing} forget.").text
+    assert f"{opening}jamais{closing}" in text
+
+
+@pytest.mark.parametrize("apostrophe", ["&#x27;", "&apos;", "\\'"])
+def test_an_escaped_apostrophe_is_one(bundled, apostrophe):
+    assert bundled.translate(f"Don{apostrophe}t go.").text == bundled.translate("Don't go.").text
+
+
+def test_a_pair_of_tags_is_never_left_empty():
+    tags = [Insert(1, "<b>", Role.OPENING), Insert(2, "</b>", Role.TRAILING)]
+    strengths = np.array([[1, 0, 0], [0, 0, 1]], np.float32)  # the tagged word has no partner
+    assert place("un deux.", tags, strengths) == [(3, "<b>"), (7, "</b>")]
 
 
 def test_tabs_part_columns(bundled):

@@ -16,6 +16,12 @@ def plan(corpora, batch_tokens=100, seed=1):
     return BatchPlan(lengths.astype(np.uint16), corpora, batch_tokens, seed)
 
 
+def test_a_small_corpus_gets_smaller_batches():
+    small = plan([(300, 1.0)], batch_tokens=1500)
+    assert len(epochs(small, 1)) < 10 and 40 <= len(epochs(small.with_at_least(40), 1)) < 80
+    assert plan([(9000, 1.0)], batch_tokens=1500).with_at_least(40).batch_tokens == 1500
+
+
 def epochs(planned, count):
     return list(takewhile(lambda batch: batch.next_batch[0] < count, planned.batches_from(0, 0)))
 

@@ -78,6 +78,27 @@ def test_a_damaged_checkpoint_is_refused_with_a_remedy(cli, copy):
     assert "only weights" in cli(*arguments).code
 
 
+def test_an_unfinished_run_names_the_command_that_gives_a_model(cli, copy):
+    shutil.rmtree(copy / "model")
+    last = copy / "checkpoints" / "last.ckpt"
+    for name in (copy, copy / "model", last):
+        assert f"translator export {last} -o" in cli("translate", "Hi", "-m", name).code
+
+
+def test_a_finished_run_refuses_a_setting_that_it_would_ignore(cli, copy):
+    message = cli(*SMOKE, f"output_dir={copy}", "optim.learning_rate=0.1").code
+    assert "optim.learning_rate (0.008 → 0.1)" in message
+
+
+def test_a_sweep_trains_each_combination(cli, tmp_path):
+    swept = ["seed=range(1,3)", "optim.learning_rate=1e-3,0.01", "data.augment=false"]
+    done = cli(*SMOKE, "--multirun", f"output_dir={tmp_path / 'a, b'}", "length=2steps", *swept)
+    models = done.out.splitlines()
+    assert models[1] == str(tmp_path / "a, b" / "seed=1,optim.learning_rate=0.01" / "model")
+    assert len({ModelFolder(model).hash for model in models}) == 4
+    assert "--multirun" in cli(*SMOKE, *swept).code
+
+
 def test_slurms_tasks_are_not_taken_for_devices(cli, copy, monkeypatch):
     monkeypatch.setenv("SLURM_NTASKS", "4")
     done = cli(*SMOKE, f"output_dir={copy}", "length=241steps", "trainer.bf16=false")

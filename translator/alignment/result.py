@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from translator.decoding.runtime import Floats
 from translator.errors import TranslatorError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 ORIGINS = {"head": "the alignment head", "attention": "the cross-attention", "file": "a file"}
 
@@ -41,11 +45,25 @@ class Alignment:
         layer: int | None = None,
         head: int | None = None,
         grid: bool = False,
+        plain: bool = False,
     ) -> None:
         """Writes PNG, SVG, PDF or HTML, by the file's ending. `grid` draws every head."""
         from translator.alignment.saving import save
 
-        save([self], Path(path), layer, head, grid)
+        save([self], Path(path), layer, head, grid, plain)
+
+    def figure(
+        self,
+        *,
+        layer: int | None = None,
+        head: int | None = None,
+        grid: bool = False,
+        plain: bool = False,
+    ) -> "Figure":
+        """The picture, to restyle. `plain` leaves out the links and the captions."""
+        from translator.alignment.picture import make_figure
+
+        return make_figure(self, layer, head, grid, plain)
 
     def _repr_html_(self) -> str:
         from translator.alignment.page import embedded_page
@@ -56,4 +74,4 @@ class Alignment:
         """For a viewer that runs no script."""
         from translator.alignment.picture import can_draw, draw
 
-        return draw(self, "png") if can_draw(self) else None
+        return draw(self.figure(), "png") if can_draw(self) else None

@@ -17,6 +17,7 @@ def save(
     layer: int | None = None,
     head: int | None = None,
     grid: bool = False,
+    plain: bool = False,
     golds: Sequence[Gold] = (),
 ) -> None:
     suffix = path.suffix.lower()
@@ -31,9 +32,9 @@ def save(
             with draft.open("w", encoding="utf-8") as stream:
                 write_page(alignments, stream, layer, head, golds)
             return
-        from translator.alignment.picture import draw
+        from translator.alignment.picture import draw, make_figure
 
         pairs = list(islice((each for each in alignments if each.source), 2))
         if len(pairs) != 1:
             raise TranslatorError("A picture shows one pair. For several, write an .html page.")
-        draft.write_bytes(draw(pairs[0], suffix[1:], layer, head, grid))
+        draft.write_bytes(draw(make_figure(pairs[0], layer, head, grid, plain), suffix[1:]))

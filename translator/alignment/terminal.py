@@ -1,7 +1,8 @@
 """A heat map in characters. Colour is a bonus: shades and brackets carry all of it."""
 
 import textwrap
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from translator.alignment.result import ORIGINS, Alignment
 from translator.text.display import columns, printable, shorten
@@ -34,11 +35,27 @@ def heat_map(
             cells = (_cell(weights[j, i], (i, j) in linked, colour) for i in panel)
             lines.append((" " * (margin - 1 - columns(word)) + f"{word} {''.join(cells)}").rstrip())
         lines.append("")
+    origins = defaultdict(list)
+    for i, j in alignment.links:
+        origins[j].append(across[i])
+    listed = (f"{down[j]}←{'+'.join(origins[j])}" for j in sorted(origins))
+    lines += [*_wrapped(listed, width), ""]
     legend = [
-        f"░ 7%  ▒ 18%  ▓ 35%  █ 60% of the attention: {alignment.describe(layer, head)}",
+        f"at least ░ 7%  ▒ 18%  ▓ 35%  █ 60% of the attention: {alignment.describe(layer, head)}",
         f"[ ] link, from {ORIGINS[alignment.links_from]}",
     ]
     return "\n".join([*lines, *(textwrap.fill(line, max(width, 1)) for line in legend)])
+
+
+def _wrapped(items: Iterable[str], width: int) -> Iterator[str]:
+    """`textwrap` would count a wide character as one column."""
+    line = ""
+    for item in (shorten(item, max(2, width)) for item in items):
+        if line and columns(f"{line}  {item}") > width:
+            yield line
+            line = ""
+        line += "  " * bool(line) + item
+    yield line
 
 
 def _panels(words: list[str], width: int) -> Iterator[list[int]]:

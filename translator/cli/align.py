@@ -52,6 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--layer", type=int, metavar="N", help="the decoder layer, from 0 (default: the last)")
     add("--head", type=int, metavar="N", help="one head, from 0 (default: their mean)")
     add("--grid", action="store_true", help="a picture of every head")
+    add("--plain", action="store_true", help="a picture with no links or captions, for a paper")
     add("--links", action=Once, metavar="FILE", help="score these i-j links, not the model's")
     add_model_options(parser, length_penalty=False)
 
@@ -71,7 +72,8 @@ def run(options: argparse.Namespace) -> None:
     elif suffix in PICTURES + PAGES + OTHER_PICTURES:
         from translator.alignment.saving import save
 
-        save(_align(options), Path(options.output), options.layer, options.head, options.grid)
+        view = options.layer, options.head, options.grid, options.plain
+        save(_align(options), Path(options.output), *view)
     else:
         with output(options.output) as stream:
             colour = stream.isatty() and not os.environ.get("NO_COLOR")
@@ -107,8 +109,8 @@ def _check(options: argparse.Namespace, suffix: str) -> None:
     no_attention = options.format == "pharaoh" or (options.gold and not drawn)
     if no_attention and (options.layer, options.head) != (None, None):
         raise TranslatorError("--layer and --head choose the attention shown, and not the links.")
-    if options.grid and suffix not in PICTURES:
-        raise TranslatorError("--grid is a picture. Add -o FILE.png or -o FILE.svg.")
+    if (options.grid or options.plain) and suffix not in PICTURES:
+        raise TranslatorError("--grid and --plain are for a picture. Add -o FILE.png or FILE.pdf.")
 
 
 def _align(options: argparse.Namespace) -> Iterator["Alignment"]:

@@ -32,7 +32,7 @@ def add_test_set_options(parser: argparse.ArgumentParser) -> None:
 def choose_languages(asked: str | None, of_models: list[tuple[str, str]]) -> tuple[str, str]:
     first, *others = [*filter(None, [asked]), *map("-".join, of_models)] or ["en-fr"]
     if differing := set(others) - {first}:
-        raise TranslatorError(f"A model translates {differing.pop()}, and the test is of {first}.")
+        raise TranslatorError(f"One table cannot hold both {first} and {differing.pop()}.")
     if of_models:
         return of_models[0]
     source, _, target = first.partition("-")

@@ -20,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "(default: tatoeba, or finetune with init_from)",
     )
     add("--config-dir", metavar="DIR", help="a folder with recipes of your own")
+    add("--multirun", action="store_true", help="a run for each value, as in seed=1,2,3")
     add(
         "--cfg",
         action="store_true",
@@ -32,10 +33,12 @@ def run(options: argparse.Namespace) -> None:
     with needs_extra("train", "Training"):
         from translator.training.recipes import load_settings
         from translator.training.settings import to_yaml
+        from translator.training.sweeps import load_sweep
     encoding = [f"data.encoding={options.encoding}"] if options.encoding else []
-    settings = load_settings(options.config_name, options.overrides + encoding, options.config_dir)
+    arguments = options.config_name, options.overrides + encoding, options.config_dir
+    runs = load_sweep(*arguments) if options.multirun else [load_settings(*arguments)]
     if options.cfg:
-        print(to_yaml(settings), end="")
+        print("---\n".join(map(to_yaml, runs)), end="")
         return
     with needs_extra("train", "Training"):
         from translator.training.callbacks.saving import Stopped
@@ -45,11 +48,12 @@ def run(options: argparse.Namespace) -> None:
     log.addHandler(handler := logging.StreamHandler())
     log.setLevel(logging.INFO if is_leader() else logging.ERROR)
     try:
-        model = train(settings)
+        for settings in runs:
+            model = train(settings)
+            if is_leader():
+                print(model, flush=True)
     except Stopped as stop:
         log.info("%s", stop)
         sys.exit(128 + stop.signal_number)
     finally:
         log.removeHandler(handler)
-    if is_leader():
-        print(model)

@@ -26,6 +26,7 @@ def describe_model(trained: TrainedModel) -> dict[str, Any]:
         "languages": trained.languages,
         "tokenizer": _as_tensor(trained.tokenizer.serialised),
         "shortlist": trained.shortlist and _as_tensor(trained.shortlist.to_bytes()),
+        "alignment_head": trained.alignment_head and _as_tensor(trained.alignment_head),
     }
 
 
@@ -60,9 +61,12 @@ def restore_model(checkpoint: dict[str, Any]) -> TrainedModel:
     weights = checkpoint["state_dict"]
     model.load_state_dict({name.removeprefix("model."): weights[name] for name in weights})
     tokenizer = Tokenizer.load(checkpoint["tokenizer"].numpy().tobytes())
-    saved = checkpoint["shortlist"]
-    shortlist = None if saved is None else Shortlist.from_bytes(saved.numpy().tobytes())
-    return TrainedModel(model, tokenizer, checkpoint["languages"], shortlist)
+    listed, head = (
+        None if (saved := checkpoint.get(name)) is None else saved.numpy().tobytes()
+        for name in ("shortlist", "alignment_head")
+    )
+    shortlist = Shortlist.from_bytes(listed) if listed else None
+    return TrainedModel(model, tokenizer, checkpoint["languages"], shortlist, head)
 
 
 def average_checkpoints(paths: Sequence[Path]) -> TrainedModel:

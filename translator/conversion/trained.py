@@ -20,7 +20,7 @@ class TrainedModel:
     tokenizer: Tokenizer
     languages: tuple[str, str]
     shortlist: Shortlist | None
-    alignment_head: bytes | None = None  # its graph, which fits these weights only
+    alignment_head: bytes | None = None  # its graph, which still fits after fine-tuning
 
 
 def load_folder(folder: ModelFolder) -> TrainedModel:

@@ -1,9 +1,11 @@
 """Which columns of a table hold the source and the target."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import product
 
-_LANGUAGE_NAMES = {
+LANGUAGE_NAMES = {
     "en": ["english", "eng", "anglais"],
     "fr": ["french", "fra", "français", "francais"],
     "de": ["german", "deu", "deutsch"],
@@ -11,14 +13,17 @@ _LANGUAGE_NAMES = {
     "it": ["italian", "ita", "italiano"],
     "pt": ["portuguese", "por", "português"],
 }
+_REGION = re.compile(r" ?\(.*\)$|(?<=^\w\w)[-_]\w\w$")  # English (US), fr_CA
 
 
 def find_columns(
     header: Sequence[str], languages: tuple[str, str], asked: Sequence[str] | None
 ) -> tuple[int, int] | None:
     """Their places in `header`, going by the names asked for or else by the usual ones."""
-    names = [_plain(name) for name in header]
-    for choices in [[[name] for name in asked]] if asked else _usual_names(languages):
+    exact = [_plain(name) for name in header]
+    general = [_REGION.sub("", name) for name in exact]
+    wanted = [[[name] for name in asked]] if asked else _usual_names(languages)
+    for names, choices in product([exact] if asked else [exact, general], wanted):
         source, target = (
             [place for place, name in enumerate(names) if name in map(_plain, side)]
             for side in choices
@@ -30,14 +35,14 @@ def find_columns(
 
 def how_to_name(languages: tuple[str, str]) -> str:
     return (
-        f"Head the columns {' and '.join(languages)}, or choose them by name or by number: "
-        "data.columns=1,2."
+        f"Head the columns {' and '.join(languages)}, or give their names or their numbers "
+        "from 1: data.columns=SOURCE,TARGET."
     )
 
 
 def _usual_names(languages: tuple[str, str]) -> list[list[list[str]]]:
     usual = [
-        [[code, f"translation.{code}", *_LANGUAGE_NAMES.get(code, [])] for code in languages],
+        [[code, f"translation.{code}", *LANGUAGE_NAMES.get(code, [])] for code in languages],
         [["source", "src"], ["target", "tgt", "trg", "translation"]],
     ]
     if "en" in languages:

@@ -44,7 +44,7 @@ class Corpus:
         paths = [Path(path) for path in (self.path, self.target_path) if path is not None]
         for path in paths:
             if not path.exists():
-                raise TranslatorError(f"There is no corpus at {path}. A recipe's lie in data.root.")
+                raise TranslatorError(f"There is no corpus at {path}.")
         if self.target_path is not None or not paths[0].is_dir():
             return paths
         tables = _tables_in(paths[0])

@@ -67,9 +67,10 @@ def _find_layout(
         widths = {len(cells) for _, cells in top}
         if len(widths) != 1:
             continue
-        width, first_row = widths.pop(), top[0][1]
+        width, (line, first_row) = widths.pop(), top[0]
         if asked and by_number and all(1 <= int(name) <= width for name in asked):
-            return separator, _Layout((int(asked[0]) - 1, int(asked[1]) - 1), width)
+            header_line = line if find_columns(first_row, languages, None) else 0
+            return separator, _Layout((int(asked[0]) - 1, int(asked[1]) - 1), width, header_line)
         if not asked and width == 2 and all(map(_SENTENCE.search, first_row)):
             return separator, _Layout((0, 1), width)
     first_line = next(filter(str.strip, read_lines(path, encoding)), "")

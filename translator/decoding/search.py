@@ -1,4 +1,16 @@
-"""Greedy and beam search, in NumPy, for any runtime."""
+"""Greedy and beam search, in NumPy, for any runtime.
+
+Greedy search feeds the decoder its likeliest next piece until that is END. Beam search holds K
+partial translations, the hypotheses. At each step it scores K next pieces for each of them, and
+keeps the K best of those K × K. One that writes END is finished, and the best finished one wins.
+
+A sentence's hypotheses share one sequence. `history` gains K pieces at each step, and `visible`
+marks those that each hypothesis consists of, so it is also the decoder's mask. With K = 2:
+
+    history     START   Le   Un   chat   chien
+    visible[0]    ■     ■    ·     ■      ·       "Le chat"
+    visible[1]    ■     ■    ·     ·      ■       "Le chien"; "Un" has dropped out
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,27 +41,27 @@ def length_limits(sources: Sequence[Pieces]) -> Integers:
 
 def greedy_search(decoder: Decoder, limits: Integers) -> list[Hypothesis]:
     """Takes the likeliest piece at every step."""
-    shape = limits.max(), len(limits), 1, 1
-    chosen, gains = np.zeros(shape, np.int64), np.zeros(shape, np.float32)
+    shape = limits.max(), len(limits), 1, 1  # (T, B, one hypothesis, one candidate)
+    chosen, scores = np.zeros(shape, np.int64), np.zeros(shape, np.float32)
     visible = np.ones((1, 1, limits.max()), bool)
     lengths, nearest_limit = limits.copy(), limits.min()
     sentences = np.arange(len(limits))  # those still in the batch
     pieces = np.full((len(limits), 1), START)
     for position in range(limits.max()):
-        gain, best = _step(decoder, pieces, position, visible[:, :, : position + 1], 1)
-        gains[position, sentences], chosen[position, sentences] = gain, best
+        log_probability, best = _step(decoder, pieces, position, visible[:, :, : position + 1], 1)
+        scores[position, sentences], chosen[position, sentences] = log_probability, best
         pieces = best[:, 0]
         if END in pieces.ravel().tolist() or position + 1 >= nearest_limit:
             ended = (pieces[:, 0] == END) | (limits[sentences] == position + 1)
             lengths[sentences[ended]] = position + 1
             if ended.all():
                 break
-            if ended.any():
+            if ended.any():  # the batch goes on without them
                 rows = _survivors(~ended)
                 sentences, pieces = sentences[rows], pieces[rows]
                 decoder.keep(rows)
     return [
-        Hypothesis(chosen[:length, i, 0, 0].tolist(), float(gains[:length, i].sum()))
+        Hypothesis(chosen[:length, i, 0, 0].tolist(), float(scores[:length, i].sum()))
         for i, length in enumerate(lengths)
     ]
 
@@ -89,7 +101,8 @@ class _Beams:
 
     def __init__(self, sentences: int, beam: int) -> None:
         self.sentences = np.arange(sentences)  # (B,)
-        self.closed = np.zeros((sentences, beam), np.float32)  # -inf for each hypothesis that ended
+        self.unfinished = np.full(sentences, beam)  # (B,): how many of the slots are still in use
+        self.slots = np.zeros((sentences, beam), np.float32)  # (B, K): 0 for those, and then -inf
         self.totals = np.zeros((sentences, 1), np.float32)  # (B, K): log-probabilities
         self.pieces = np.full((sentences, 1), START)  # (B, K): the newest, not yet fed
         self.history = self.pieces  # (B, cached + K): every piece of every hypothesis
@@ -99,13 +112,16 @@ class _Beams:
         """Replaces the hypotheses by the best of their continuations (B, K, candidates)."""
         sentences, seen = self.history.shape
         rows = np.arange(sentences)[:, None]
+        # Every hypothesis with each of its candidates, in one row: (B, K · candidates).
         totals = (self.totals[:, :, None] + log_probabilities).reshape(sentences, -1)
-        best = (-totals).argsort(axis=1, kind="stable")[:, : self.closed.shape[1]]
+        best = (-totals).argsort(axis=1, kind="stable")[:, : self.slots.shape[1]]
         width = best.shape[1]
-        self.totals = totals[rows, best] + self.closed[:, :width]
+        self.totals = totals[rows, best] + self.slots[:, :width]
         self.pieces = candidates.reshape(sentences, -1)[rows, best]
         self.history = np.concatenate([self.history, self.pieces], axis=1)
-        ancestors = self.visible[rows, best // candidates.shape[2]]
+        # Each new hypothesis sees what its parent saw, and its own new piece.
+        parents = best // candidates.shape[2]
+        ancestors = self.visible[rows, parents]
         self.visible = np.empty((sentences, width, seen + width), bool)
         self.visible[:, :, :seen], self.visible[:, :, seen:] = ancestors, _identity(width)
 
@@ -118,7 +134,8 @@ class _Beams:
                 (self.sentences[row], Hypothesis(pieces, float(self.totals[row, slot])))
             )
             self.totals[row, slot] = -np.inf
-            self.closed[row, np.count_nonzero(self.closed[row] == 0) - 1] = -np.inf
+            self.unfinished[row] -= 1
+            self.slots[row, self.unfinished[row]] = -np.inf
         return finished
 
     def keep(self, rows: Integers) -> None:

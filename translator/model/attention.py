@@ -1,7 +1,8 @@
 """Multi-head attention: softmax(Q Kᵀ / √d + bias) V.
 
 The encoder's self-attention, the decoder's masked self-attention and cross-attention are all
-this one module. They differ in where the keys and values come from, and in the bias.
+this one module. They differ in where the keys and values come from, and in the bias, which is
+the mask: 0 for a key that may be seen, and very negative otherwise. (`biases` are nn.Linear's.)
 """
 
 from typing import NamedTuple

@@ -13,7 +13,7 @@ from translator.architecture import Architecture
 from translator.model.attention import KeysValues, attention_bias, causal_mask
 from translator.model.embedding import Embedding
 from translator.model.layers import DecoderLayer, EncoderLayer, make_norm
-from translator.model.positions import RelativePositions
+from translator.model.relative_positions import RelativePositions
 
 
 class Memory(NamedTuple):
@@ -55,7 +55,9 @@ class Transformer(nn.Module):
         for name, weight in self.named_parameters():
             if name.endswith("output.weight"):
                 nn.init.zeros_(weight)  # every sublayer starts as the identity
-            if name == "decoder_norm.weight":  # or, being tied, the model would predict its input
+            if name == "decoder_norm.weight":
+                # So the last state starts as the input piece's embedding, whose own logit would
+                # be by far the highest. Turning half of its signs makes the first guesses even.
                 nn.init.constant_(weight[::2], -1.0)
 
     def forward(self, source: Tensor, source_mask: Tensor, target: Tensor) -> Decoded:

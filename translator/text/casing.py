@@ -1,4 +1,4 @@
-"""ALL CAPS and Title Case, which a model hardly sees in training, as an ordinary sentence."""
+"""ALL CAPS, Title Case and labels, which a model hardly sees in training, as ordinary text."""
 
 import re
 
@@ -7,6 +7,7 @@ from translator.text.tokenizer import Tokenizer
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 _MINOR = "a|an|the|and|or|but|as|at|by|for|from|in|into|of|on|over|to|with|vs|is"
 _NEXT_WORD = re.compile(f" ({_WORD.pattern})")
+_LABEL = re.compile(r"([A-Z][a-z]+)(?: [a-z\d'-]+){0,3}:?")
 _NAME_OPENERS = {"new", "north", "south", "east", "west", "great", "lake", "mount", "saint", "cape"}
 _LOWER_CASE_WORD = re.compile(rf"(?<![\w'-])(?!(?:{_MINOR})\b)[a-zà-ÿ]")
 
@@ -47,3 +48,9 @@ def sentence_case(sentence: str, tokenizer: Tokenizer) -> str:
 
     plain = _WORD.sub(recased, sentence)
     return _WORD.sub(lambda word: word[0][0].upper() + word[0][1:], plain, count=1)
+
+
+def is_label(sentence: str, tokenizer: Tokenizer) -> bool:
+    """A few words, as on a button. A corpus has "Price" mostly as a name, which a model copies."""
+    label = _LABEL.fullmatch(sentence)
+    return label is not None and usual_case(label[1], tokenizer).islower()

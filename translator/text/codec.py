@@ -19,6 +19,7 @@ from translator.text.tokenizer import Tokenizer
 
 SENTENCE_PIECES = 100  # training has few longer sources, and the model loses its way in them
 PAIRED_WORDS = 50  # a given pair of several sentences is split past this
+_MASKS = {Role.NOUN: "_", Role.BREAK: "\n"}
 
 
 @dataclass(frozen=True)
@@ -134,6 +135,6 @@ def _masked(text: str, spans: list[Span]) -> str:
     """Of the same length. Tags and emoji become spaces, so those around a sentence stay put."""
     parts, done = [], 0
     for start, end, role in spans:
-        parts += [text[done:start], ("_" if role is Role.NOUN else " ") * (end - start)]
+        parts += [text[done:start], _MASKS.get(role, " ") * (end - start)]
         done = end
     return "".join(parts) + text[done:]

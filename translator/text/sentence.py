@@ -11,13 +11,15 @@ from translator.text import casing
 from translator.text.keeping import stand_ins
 from translator.text.keeping.numbers import correct_numbers, find_numbers, keep_currencies
 from translator.text.keeping.placement import Insert, place
-from translator.text.keeping.spans import Role, Span
+from translator.text.keeping.spans import ESCAPED_APOSTROPHE, Role, Span
 from translator.text.keeping.stand_ins import STAND_IN
 from translator.text.normalisation import normalise
 from translator.text.rules import NO_BREAK_SPACE, TextRules
 from translator.text.tokenizer import UNKNOWN, Tokenizer
 
 _BARE_DECIMAL = re.compile(r"(?<![^\s($-])\.(?=\d)")
+_APOSTROPHE = re.compile(ESCAPED_APOSTROPHE)
+_PER = re.compile(r"/(?<=\d/)(?=(?:hour|day|night|week|month|year|person|user)\b)")
 _TIGHT_COMMA = re.compile(r"[,;](?<=[a-z]{2}.)(?=[a-z]{2})")
 _PLAIN_DIGITS = str.maketrans("０１２３４５６７８９−", "0123456789-")
 _DIGIT = re.compile("[0-9]")
@@ -32,6 +34,7 @@ class Sentence:
     shouted: bool = False
     nouns: dict[str, str] = field(default_factory=dict)  # by their stand-ins
     marks: list[Insert] = field(default_factory=list)
+    lower_case: list[int] = field(default_factory=list)  # a label's pieces without its capital
 
 
 @dataclass
@@ -82,12 +85,12 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
             inside_a_word = role is Role.TRAILING and text[end : end + 1].isalnum()
             shown += " " * (inside_a_word or (role is Role.OPENING and shown[-1:].isalnum()))
         done = end
-    shown = normalise(shown + text[done:])
+    shown = normalise(_APOSTROPHE.sub("'", shown + text[done:]))
     if not shown.isascii():
         shown = shown.translate(_PLAIN_DIGITS)
     shown = _BARE_DECIMAL.sub("0.", shown)
     if not marks:  # they know their place by counting words
-        shown = _TIGHT_COMMA.sub(r"\g<0> ", shown)
+        shown = _PER.sub(" per ", _TIGHT_COMMA.sub(r"\g<0> ", shown))
     words = STAND_IN.sub("", shown) if nouns else shown
     shouted = casing.is_shouted(words)
     if shouted or casing.is_title(words, tokenizer):
@@ -99,7 +102,8 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
         if (spellable := stand_ins.hide_unspellable(shown, nouns, tokenizer)) is None:
             return None
         shown, pieces = spellable, tokenizer.encode(spellable)
-    return Sentence(shown, pieces, shouted, nouns, marks)
+    lower_case = tokenizer.encode(shown.lower()) if casing.is_label(shown, tokenizer) else []
+    return Sentence(shown, pieces, shouted, nouns, marks, lower_case)
 
 
 def restore(sentence: Sentence, answer: str, rules: TextRules) -> Draft:
@@ -113,6 +117,8 @@ def restore(sentence: Sentence, answer: str, rules: TextRules) -> Draft:
         inserts += [Insert(len(shown[: n.start].split()), n.written, Role.NOUN) for n in lost]
     if sentence.shouted:
         target = target.upper()
+    elif sentence.lower_case:
+        target = target[:1].upper() + target[1:]
     if not sentence.nouns and not inserts:
         return Draft(shown, rules.typeset(target))
 

@@ -9,7 +9,7 @@ def plot_curves(history: list[dict[str, float]], path: Path) -> None:
     figure = Figure(figsize=(10, 4), layout="constrained")
     loss, bleu = figure.subplots(1, 2, sharex=True)
     for axes, metric, label, style in [
-        (loss, "train_loss", "training (label-smoothed)", "C0-"),
+        (loss, "train_loss", "training (label-smoothed)", "C0.-"),
         (loss, "validation_loss", "validation", "C1o-"),
         (bleu, "validation_bleu", "validation (greedy)", "C1o-"),
     ]:

@@ -79,10 +79,9 @@ class TranslationModule(pl.LightningModule):
     # Training
 
     def plan(self) -> BatchPlan:
-        settings = self.settings
-        return BatchPlan.over(
-            self.store, settings.data, settings.trainer.batch_tokens, settings.seed
-        )
+        data, trainer = self.settings.data, self.settings.trainer
+        plan = BatchPlan.over(self.store, data, trainer.batch_tokens, self.settings.seed)
+        return plan.with_at_least(trainer.min_batches)
 
     def train_dataloader(self) -> Loader:
         ranks = self.global_rank, self.trainer.world_size

@@ -38,8 +38,8 @@ def load_settings(
         return any(re.match(rf"{key}=(?!null$)", override) for override in overrides)
 
     recipe = (recipe or ("finetune" if given("init_from") else "tatoeba")).removesuffix(".yaml")
-    quoted = list(map(_quote_text, overrides))
-    with _explained(recipe):
+    quoted = list(map(quote_text, overrides))
+    with explained(recipe):
         composed = _compose(
             recipe, [o for o in quoted if not _CORPUS_OVERRIDE.match(o)], config_dir
         )
@@ -90,7 +90,7 @@ def _set_corpora(composed: Any, overrides: list[str]) -> None:
         composed.merge_with(change)
 
 
-def _quote_text(override: str) -> str:
+def quote_text(override: str) -> str:
     """Hydra's grammar refuses the spaces, brackets and accents of paths and column names."""
     if "=" not in override and not override.startswith("~"):
         raise TranslatorError(f"'{override}' is not an override. Write KEY=VALUE: length=20min.")
@@ -107,7 +107,7 @@ def _quote(text: str) -> str:
 
 
 @contextmanager
-def _explained(recipe: str) -> Iterator[None]:
+def explained(recipe: str = "") -> Iterator[None]:
     try:
         yield
     except (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError) as error:
@@ -116,6 +116,8 @@ def _explained(recipe: str) -> Iterator[None]:
             raise TranslatorError(
                 f"There is no recipe '{recipe}'. Ours are {', '.join(known)}."
             ) from None
+        if re.search("Ambiguous value|requires --multirun", str(error)):
+            raise TranslatorError("Several values for one setting need --multirun.") from None
         causes = [str(e).strip().splitlines()[0] for e in (error, error.__cause__) if e and str(e)]
         key = getattr(error, "full_key", None)
         raise TranslatorError(

@@ -34,6 +34,7 @@ def take_stock(settings: Settings, run: RunFolder) -> Standing:
     data = describe_data(settings.data)
     identity = data | {f"model.{name}": getattr(settings.model, name) for name in SIZES}
     identity |= {"seed": settings.seed, "trainer.batch_tokens": settings.trainer.batch_tokens}
+    identity["trainer.min_batches"] = settings.trainer.min_batches
     if not saved:
         identity["init_from"] = describe_parent(settings.init_from)
         return Standing(start, Progress(), data, identity, [])

@@ -48,10 +48,17 @@ def train(settings: Settings, callbacks: Sequence[pl.Callback] = ()) -> Path:
         raise TranslatorError(
             f"{run.model} exists, with no checkpoint to resume. Choose another output_dir."
         )
-    trainer, leader = make_trainer(settings.trainer, run, callbacks), is_leader()
+    finished = length.share_done(standing.progress) == 1
+    if finished and (late := [c for c in standing.changes if c.startswith(("optim.", "model."))]):
+        raise TranslatorError(
+            f"The run in {run.path} has finished, so it is too late for {', '.join(late)}. "
+            "Choose another output_dir, or a greater length."
+        )
+    fresh_from_parent = bool(settings.init_from) and not standing.progress.step
+    trainer, leader = make_trainer(settings.trainer, run, callbacks, fresh_from_parent), is_leader()
 
     with run.locked() if leader else nullcontext():
-        if length.share_done(standing.progress) < 1:
+        if not finished:
             store = (
                 _begin(run, settings, standing)
                 if leader
@@ -103,6 +110,8 @@ def _module(settings: Settings, store: Store, standing: Standing) -> Translation
         model.load_state_dict(start.trained.model.state_dict())
     languages = settings.data.source_language, settings.data.target_language
     trained = TrainedModel(model, store.tokenizer, languages, _shortlist(settings, store, standing))
+    if start and start.trained.languages == languages:
+        trained.alignment_head = start.trained.alignment_head
     optimiser_state = start.optimiser_state if start else None
     return TranslationModule(trained, store, settings, standing.identity, optimiser_state)
 

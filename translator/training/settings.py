@@ -63,6 +63,7 @@ class OptimSettings:
 @dataclass
 class TrainerSettings:
     batch_tokens: int = MISSING
+    min_batches: int = MISSING
     accumulate: int = MISSING
     accelerator: str = MISSING
     devices: int = MISSING

@@ -20,7 +20,10 @@ from translator.training.settings import TrainerSettings
 
 
 def make_trainer(
-    settings: TrainerSettings, run: RunFolder, callbacks: Sequence[pl.Callback]
+    settings: TrainerSettings,
+    run: RunFolder,
+    callbacks: Sequence[pl.Callback],
+    validate_first: bool,
 ) -> pl.Trainer:
     hardware.tune_memory()
     disable_possible_user_warnings()
@@ -43,7 +46,7 @@ def make_trainer(
         accumulate_grad_batches=settings.accumulate,
         max_epochs=-1,  # the module stops the run when its length is reached
         use_distributed_sampler=False,
-        num_sanity_val_steps=0,
+        num_sanity_val_steps=-1 if validate_first else 0,
         default_root_dir=run.path,
         logger=TensorBoardLogger(run.logs, name="", version="tensorboard", default_hp_metric=False),
         callbacks=[Reporting(run.logs), Saving(run), *callbacks],

@@ -20,7 +20,7 @@ from translator.conversion.onnx.quantisation import Range, Table, quantise
 from translator.model.attention import MultiHeadAttention, ScaledDotProductAttention
 from translator.model.dropout import Dropout
 from translator.model.embedding import Embedding
-from translator.model.positions import FARTHEST, RelativePositions
+from translator.model.relative_positions import FARTHEST, RelativePositions
 from translator.model.transformer import Transformer
 
 _BOXES = (Dropout, Embedding, RelativePositions, ScaledDotProductAttention)  # besides torch's own

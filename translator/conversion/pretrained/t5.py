@@ -8,7 +8,7 @@ from sentencepiece import SentencePieceProcessor, sentencepiece_model_pb2
 from translator.architecture import Architecture
 from translator.conversion.pretrained.family import Description, Weights
 from translator.conversion.pretrained.files import ModelFiles
-from translator.model.positions import BUCKETS, FARTHEST
+from translator.model.relative_positions import BUCKETS, FARTHEST
 from translator.text.pretrained_tokenizer import GAP, PretrainedTokenizer
 
 LANGUAGES = {"fr": "French", "de": "German", "ro": "Romanian"}

@@ -132,12 +132,13 @@ def correct_numbers(target: str, numbers: list[Number]) -> tuple[str, list[Numbe
 
 def keep_currencies(source: str, target: str, numbers: list[Number], names: dict[str, str]) -> str:
     """Puts a sign that the model left out, and did not spell out, back after its sum."""
-    lost = [
-        sign for sign, name in names.items() if sign not in target and name not in target.lower()
-    ]
     for number in numbers:
-        if (sign := source[number.start - 1 : number.start]) in lost:
-            amount = rf"(?<![\d.,]){re.escape(number.written)}(?![.,]?\d|\u00a0)(?: \w+illi\w+)?"
+        sign = source[number.start - 1 : number.start]
+        if sign not in names or names[sign] in target.lower():
+            continue
+        if target.count(sign) < source.count(sign):
+            bare = rf"(?<![\d.,{sign}]){re.escape(number.written)}(?![.,]?\d|\u00a0)"
+            amount = rf"{bare}(?: \w+illi\w+)?+(?!(?: de)? ?[{sign}])"
             target = re.sub(amount, rf"\g<0>{NO_BREAK_SPACE}{sign}", target, count=1)
     return target
 

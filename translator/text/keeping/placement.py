@@ -32,6 +32,7 @@ def place(
     strengths = strengths**2  # weak ones say little
     totals = strengths.sum(axis=1)
     placed, floor = [], 0
+    opened = None  # the source's words before the last opening tag
     for insert in inserts:
         from_left = strengths[:, : insert.words_before].sum(axis=1)
         # When words change places, a pair of tags takes in too much rather than too little.
@@ -47,6 +48,11 @@ def place(
             offset, text = word.start() + len(kept), insert.text
             if insert.role is Role.NOUN:
                 text = " " + text
+        encloses = opened is not None and insert.words_before > opened
+        if insert.role is Role.TRAILING and encloses and offset <= floor:  # never an empty pair
+            rest = _WORD.match(target, floor)
+            offset = floor + len(rest[0].rstrip(_PUNCTUATION) or rest[0]) if rest else floor
+        opened = insert.words_before if insert.role is Role.OPENING else None
         floor = max(floor, offset)
         placed.append((floor, text))
     return placed

@@ -13,6 +13,7 @@ class Role(Enum):
     NOUN = "noun"  # has a place in the grammar: the model sees a stand-in
     OPENING = "opening"  # a tag that belongs to the words after it: the model sees nothing
     TRAILING = "trailing"  # a closing tag or an emoji, which belongs to the words before it
+    BREAK = "break"  # parts sentences, as a table's cell does, or is no prose at all
 
 
 class Span(NamedTuple):
@@ -28,6 +29,7 @@ _ENDINGS = (
     "txt|md|pdf|csv|tsv|json|ya?ml|toml|xml|html?|css|[jt]sx?|py|rs|java|cpp|sh|exe|zip|gz|log|"
     "ini|cfg|conf|docx?|xlsx?|pptx?|png|jpe?g|gif|svg|mp[34]"
 )
+ESCAPED_APOSTROPHE = r"(?<=\w)(?:&(?:apos|rsquo|#0?39|#x27|#8217);|\\')(?=\w)"
 _NOUNS = [
     r"(?<![\w`])(?P<ticks>`{1,3})(?:(?!'')[^`\n]){1,2000}(?P=ticks)",
     r"<(?P<verbatim>code|kbd|samp|var|tt)\b[^<>\n]{0,200}>.{0,2000}?</(?P=verbatim)>",
@@ -36,13 +38,16 @@ _NOUNS = [
     # Paths, file names and bare domains.
     r"(?<!\w)(?:[A-Za-z]:|%\w+%|\\\\[\w.-]+)(?:\\(?:[\w.()-]+ ){0,3}[\w.$()-]+(?=\\))*"
     rf"\\(?:{_ADDRESS})?",
-    rf"(?<![^\s(\"“'‘=])(?:~|\.\.?|\$\w+)?/[\w.]{_ADDRESS}",
+    rf"(?<![^\s(\"“'‘=])(?:~|\.\.?|\$[A-Za-z_]\w*)?/[\w.]{_ADDRESS}",
     rf"(?<![\w.:/\\-])[\w.-]+(?:[/\\][\w.-]+)*\.(?:{_ENDINGS})\b(?:[/:?]{_ADDRESS})?",
     r"(?<![^\s(\"])\.[a-z]{2,}[\w.-]*\b",
     # Placeholders and entities.
+    r"\{\w+, ?(?:plural|select|selectordinal|number|date|time)\b"
+    r"(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*+\})*+\})*+\}",
     r"[$#%]?\{\{[^{}\n]{0,200}\}\}\}?|\{%[^\n]{0,200}?%\}|[$#%]?\{[^\s{}]{0,200}\}",
     r"%\w+%|(?<!\d|\d\s(?=%[a-z]{2}))%(?:\d+\$|\(\w+\))?[-+#0]?\d*(?:\.\d+)?l{0,2}[sdifgexXurc@]|(?<!\w)%\d+",
-    r"\$[A-Za-z_]\w*|&(?:\L<entities>|#\d{1,7}|#x[\da-fA-F]{1,6});",
+    rf"\$[A-Za-z_]\w*|(?!{ESCAPED_APOSTROPHE}|&nbsp;|&quot;)"
+    r"&(?:\L<entities>|#\d{1,7}|#x[\da-fA-F]{1,6});",
     # Handles, hashtags, options, identifiers and calls.
     r"(?<![\w&])[@#]\w*[^\W\d]\w*|(?<![^\s(\[])--(?![^\n]{0,200}?\w--(?:\s|$))[a-z][\w-]*(?:=\S*\w)?",
     r"(?<![\w.])(?:[\w.]*[^\W_]_+[^\W_][\w.]*\b(?:\(\))?|[A-Za-z_][\w.]*\(\)|__\w+__)",
@@ -62,14 +67,34 @@ _NOUNS = [
 # Words in angle brackets are a tag only if what follows its name looks like attributes.
 _ATTRIBUTES = r"\s(?=[^<>\n]{0,2000}=|/?>|checked|controls|disabled|hidden|open|required|selected)"
 _TAG = rf"[A-Za-z][\w:.-]*(?:{_ATTRIBUTES}[^<>\n]{{0,2000}})?|\d+"
-_LINK = r"\]\((?:[^\s()]|\([^\s()]{0,200}\)){1,2000}\)"  # how a Markdown link ends
+# How a Markdown link ends.
+_LINK = r'\]\((?:[^\s()]|\([^\s()]{0,200}\)){1,2000}(?: "[^"\n]{0,500}")?\)'
+_QUOTE = r'\\"|&quot;'
 _TRAILING = [
     rf"</(?:{_TAG})>|<(?:{_TAG})/>|<br>|<!--.{{0,2000}}?-->|\[/[a-z]+\]",
-    rf"{_LINK}|(?<=[^\s*])\*\*",
+    rf"{_LINK}|\[\^\w+\]|&nbsp;|(?<=[^\s*])\*\*|(?<=\S)(?:~~|{_QUOTE})(?!\w)",
+    r"(?<=(?<![\w*])\*\w[^*\n]{0,200}(?<! ))\*(?![\w*])|(?<=(?<!\w)_[^\W_][^_\n]{0,200})_(?!\w)",
     r"(?:[\d#*]\uFE0F?\u20E3|[[\p{So}\p{Co}\p{Cn}\p{Extended_Pictographic}\p{Emoji_Modifier}]--[°]]"
     r"[\u200D\uFE0E\uFE0F\U000E0020-\U000E007F]*)+|(?<!\S)[:;]-?[()DP](?!\S)",
 ]
-_OPENING = rf"<(?:{_TAG})>|!?\[(?=[^\[\]\n]{{0,500}}{_LINK})|\*\*(?=[^\s*])"
+_OPENING = [
+    rf"<(?:{_TAG})>|!?\[(?=[^\[\]\n]{{0,500}}{_LINK})|\*\*(?=[^\s*])|~~(?=\S)|{_QUOTE}",
+    r"(?<![\w*])(?:\*(?=\w[^*\n]{0,200}(?<! )\*(?![\w*]))|_(?=[^\W_][^_\n]{0,200}_(?!\w)))",
+]
+_BLOCKS = (
+    "p|div|h[1-6]|ul|ol|li|d[ltd]|table|thead|tbody|tr|t[dh]|caption|figcaption|blockquote|hr|"
+    "section|article|header|footer|nav|head|body|title|option|string|item"
+)
+_BREAKS = [
+    r"<(?P<code>script|style|pre)\b[^<>]{0,500}>(?s:.{0,20000}?)</(?P=code)>",
+    rf"</?(?i:{_BLOCKS})(?:{_ATTRIBUTES}[^<>\n]{{0,2000}})?/?>",
+    # Markdown: fenced code, a fence alone, a link's definition, an alert and a table's cell.
+    r"(?m:^ {0,3}(?P<fence>```|~~~)[\w+-]*\r?$(?s:.{0,20000}?^ {0,3}(?P=fence)\r?$)?)",
+    r"(?m:^\[[^\[\]\n^]{1,100}\]: +\S*[/#]\S*(?: \"[^\n]*\")?$)|\[![A-Z]+\]",
+    r"(?<!\S)\||\|(?!\S)",
+    r"(?<=\w )[>›→](?= \p{Lu}\p{Ll})",  # a path through menus
+    r"\\[nrt](?![a-z])|(?<=[.,:;!?]|\\n)\\n",  # as a program's strings have them
+]
 _LETTER = r"[[\p{L}\p{Nd}]--[\p{Latin}\p{Common}]]"
 _BETWEEN = r"(?:(?!\n)[\s\p{M}\p{P}\p{Lm}\u200C\u200D]){0,3}+"
 _OTHER_SCRIPT = rf"{_LETTER}(?:{_BETWEEN}{_LETTER})*[\p{{M}}\p{{Lm}}。！？]*"
@@ -100,7 +125,7 @@ class SpanFinder:
             rare = rf"[\p{{Latin}}--[A-Za-z{known}]]"
             nouns += [_OTHER_SCRIPT, rf"(?<!\w)\p{{Latin}}{{0,40}}?{rare}\w*"]
         trailing = [*_TRAILING, rf"[[\p{{S}}\p{{P}}\p{{No}}]--[!-~−{known}]]+"]
-        roles = {"noun": nouns, "trailing": trailing, "opening": [_OPENING]}
+        roles = {"break": _BREAKS, "noun": nouns, "trailing": trailing, "opening": _OPENING}
         groups = (f"(?P<{role}>{'|'.join(options)})" for role, options in roles.items())
         return regex.compile("|".join(groups), regex.V1, entities=[*list(name2codepoint), "apos"])
 

@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 
 BATCH_PIECES = 2_000
 LEARNING_RATE = 3e-3
+ENOUGH_PAIRS = 10_000  # for a head that serves other text than its corpus
 LEAST_STEPS = 300  # a small corpus is gone through several times
 
 
@@ -35,6 +36,9 @@ def train_head(trained: TrainedModel, store: Store, settings: Settings, device: 
     plan = BatchPlan.over(store, settings.data, 1, settings.seed)
     sentences = len(store.lengths) - store.sizes.get(FRAGMENTS, 0)
     pairs = store.pairs(plan.sample(settings.alignment_pairs, below=sentences))
+    if trained.alignment_head and len(pairs) < ENOUGH_PAIRS:
+        log.info("%d pairs would teach a worse head than the model has, so that stays", len(pairs))
+        return trained.alignment_head
     log.info("labelling %s pairs with eflomal", f"{len(pairs):,}")
     if not (labelled := label(pairs, trained.tokenizer)):
         raise TranslatorError("The corpus has no pair with words on both sides to align.")

@@ -26,11 +26,22 @@ class Reporting(pl.Callback):
     def __init__(self, logs: Path) -> None:
         self.logs = logs
 
-    def on_train_start(self, trainer: pl.Trainer, pl_module: pl.LightningModule) -> None:
+    def on_fit_start(self, trainer: pl.Trainer, pl_module: pl.LightningModule) -> None:
         self.module = cast(TranslationModule, pl_module)
+
+    def on_train_start(self, trainer: pl.Trainer, pl_module: pl.LightningModule) -> None:
         progress = self.module.progress
         self.first_share, self.first_second = self._share(), progress.seconds
         self.logged_tokens, self.logged_seconds = progress.tokens, progress.seconds
+        size = sum(weight.numel() for weight in pl_module.parameters())
+        log.info(
+            "training %s: %s parameters on %s in %s, for %s",
+            " → ".join(self.module.trained.languages),
+            f"{size:,}",
+            pl_module.device.type,
+            "bf16" if "bf16" in trainer.precision else "fp32",
+            self.module.settings.length,
+        )
         self.bar = tqdm(
             total=1.0,
             bar_format="{percentage:3.0f}%|{bar}| {desc}",

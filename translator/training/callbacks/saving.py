@@ -74,6 +74,8 @@ class Saving(pl.Callback):
     def on_validation_end(self, trainer: pl.Trainer, pl_module: pl.LightningModule) -> None:
         module = cast(TranslationModule, pl_module)
         progress = module.progress
+        if trainer.sanity_checking:  # the parent's score
+            return
         if module.scores["validation_bleu"] >= progress.best_bleu:
             progress.best_bleu = module.scores["validation_bleu"]
             trainer.save_checkpoint(self.run.best)

@@ -5,7 +5,7 @@ without talking to each other.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, islice
 
 import numpy as np
@@ -17,6 +17,7 @@ from translator.training.settings import DataSettings
 Indices = NDArray[np.int32]
 
 POOL = 200_000  # pairs that are sorted by length together
+LEAST_TOKENS = 80  # a batch that shrinks further is mostly noise
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,15 @@ class BatchPlan:
         weights = {FRAGMENTS: 1.0} | {name: corpus.weight for name, corpus in data.train.items()}
         corpora = [(size, weights[name]) for name, size in store.sizes.items()]
         return cls(store.lengths, corpora, batch_tokens, seed)
+
+    def with_at_least(self, batches: int) -> "BatchPlan":
+        """About so many in an epoch."""
+        if batches == 1:
+            return self
+        tokens = sum(int(self.lengths[pairs, 1].sum()) for pairs in self._mix(0))
+        return replace(
+            self, batch_tokens=min(self.batch_tokens, max(LEAST_TOKENS, tokens // batches))
+        )
 
     def batches_from(self, first_epoch: int, first_place: int) -> Iterator[PlannedBatch]:
         """Endless: one epoch runs into the next, so no step is ever short of a batch."""

@@ -44,6 +44,11 @@ def describe_data(data: DataSettings) -> dict[str, Any]:
     origin["data.encoding"] = codec_name(data.encoding)
     for role in ROLES:
         for name, corpus in getattr(data, role).items():
+            if corpus.path.startswith(f"{data.root}/") and not Path(corpus.path).exists():
+                raise TranslatorError(
+                    f"There is no corpus at {corpus.path}. "
+                    "Give the folder with this recipe's corpora: data.root=FOLDER."
+                )
             origin[f"data.{role}.{name}"] = corpus.fingerprint()
     return origin | {f"data.train.{name}.weight": c.weight for name, c in data.train.items()}
 

@@ -1,0 +1,39 @@
+"""`--multirun`: a run for each combination of the values that the overrides list."""
+
+import re
+from collections.abc import Sequence
+from itertools import product
+from pathlib import Path
+
+from hydra.core.override_parser.overrides_parser import OverridesParser
+
+from translator.errors import TranslatorError
+from translator.training.recipes import explained, load_settings, quote_text
+from translator.training.settings import Settings
+
+
+def load_sweep(
+    recipe: str | None, overrides: Sequence[str], config_dir: str | None
+) -> list[Settings]:
+    """Each run gets a folder in `output_dir`, named for its values."""
+    with explained():
+        choices = list(map(_choices, overrides))
+    runs = []
+    for chosen in product(*choices):
+        settings = load_settings(recipe, chosen, config_dir)
+        if settings.trainer.devices > 1:  # Lightning starts each rank with the whole command
+            raise TranslatorError("--multirun takes one device. Loop in the shell for more.")
+        swept = [value for value, values in zip(chosen, choices, strict=True) if len(values) > 1]
+        name = re.sub(r"[^\w.,=-]", "", ",".join(swept))
+        settings.output_dir = str(Path(settings.output_dir, name))
+        runs.append(settings)
+    if len(runs) < 2:
+        raise TranslatorError("--multirun needs values to sweep, as in seed=1,2,3.")
+    return runs
+
+
+def _choices(override: str) -> list[str]:
+    parsed = OverridesParser.create().parse_override(quote_text(override))
+    if not parsed.is_sweep_override():
+        return [override]
+    return [f"{parsed.get_key_element()}={value}" for value in parsed.sweep_string_iterator()]
