@@ -9,11 +9,10 @@ import tempfile
 import time
 from pathlib import Path
 
-import eflomal
-
 from translator import Translator
 from translator.alignment.gold import GoldFile, parse_links
 from translator.alignment.linking import mutual_favourites
+from translator.extras import needs_extra
 from translator.text.lines import read_lines
 
 TUNING = 100
@@ -24,6 +23,8 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="holds alignment/ and test/")
     parser.add_argument("-m", "--model", help="default: the bundled model")
     options = parser.parse_args()
+    with needs_extra("align", "This benchmark"):
+        import eflomal
 
     def hansards(ending: str) -> list[str]:
         return list(read_lines(options.data / "alignment" / f"hansards.{ending}"))[TUNING:]

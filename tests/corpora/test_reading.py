@@ -129,8 +129,8 @@ def test_a_folders_files_are_of_the_split_that_their_path_names(tmp_path, monkey
 
 
 def test_json_with_numbers_gaps_and_other_keys(tmp_path):
-    rows = [{"en": "Summer.", "fr": "L'été."}, {"fr": 1984, "de": "x", "en": 1.50}, {"en": "a"}]
-    expected = [("Summer.", "L'été."), ("1.5", "1984"), ("a", "")]
+    rows = [{"en": "a"}, {"en": "Summer.", "fr": "L'été."}, {"fr": 1984, "de": "x", "en": 1.50}]
+    expected = [("a", ""), ("Summer.", "L'été."), ("1.5", "1984")]
     nested = [{"translation": row} for row in rows]
     (tmp_path / "a.jsonl").write_text("\n\n".join(map(json.dumps, nested)))
     (tmp_path / "a.json").write_text(json.dumps(rows, indent=1, ensure_ascii=False), "cp1252")

@@ -3,7 +3,7 @@
 import glob
 import json
 from collections.abc import Iterator
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -73,22 +73,25 @@ def _dataset(
 
 def _json(corpus: Corpus, file: Path, languages: Languages, encoding: str) -> Iterator[Pair]:
     """The JSON loader of `datasets` would quote and escape a whole column for one number in it."""
-    keys: list[str] = []
-    for record in _json_records(file, encoding):
-        if not isinstance(record, dict):
-            raise TranslatorError(f"{file} must hold an object for each pair.")
-        for outer, value in list(record.items()):
-            if isinstance(value, dict):
-                record |= {f"{outer}.{inner}": text for inner, text in record.pop(outer).items()}
-        keys = keys or [
-            list(record)[i] for i in _places(list(record), corpus, str(file), languages)
-        ]
+    records = (_flat(record, file) for record in _json_records(file, encoding))
+    if not (first := list(islice(records, 100))):
+        raise TranslatorError(f"{file} is empty.")
+    names = list(dict.fromkeys(chain.from_iterable(first)))
+    keys = [names[place] for place in _places(names, corpus, str(file), languages)]
+    for record in chain(first, records):
         source, target = (record.get(key) or "" for key in keys)
         if not (isinstance(source, str) and isinstance(target, str)):
             raise TranslatorError(f"{file}: {' and '.join(keys)} must hold text in every pair.")
         yield source, target
-    if not keys:
-        raise TranslatorError(f"{file} is empty.")
+
+
+def _flat(record: Any, file: Path) -> dict[str, Any]:
+    if not isinstance(record, dict):
+        raise TranslatorError(f"{file} must hold an object for each pair.")
+    for outer, value in list(record.items()):
+        if isinstance(value, dict):
+            record |= {f"{outer}.{inner}": text for inner, text in record.pop(outer).items()}
+    return record
 
 
 def _json_records(file: Path, encoding: str) -> Iterator[Any]:
