@@ -56,7 +56,10 @@ def main() -> None:
     }
     scores = {name: gold.score(found[:scored], name) for name, found in links.items()}
     for name, found in scores.items():
-        print(f"{name:14}", *(f" {key} {value:5.2f}" for key, value in vars(found).items()))
+        print(
+            f"{name:14}",
+            *(f" {k} {getattr(found, k):5.2f}" for k in ("precision", "recall", "aer")),
+        )
     aer = {name: round(found.aer, 2) for name, found in scores.items()}
     print(json.dumps({"aer": aer, "pairs_a_second": {k: round(v) for k, v in speeds.items()}}))
 

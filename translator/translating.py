@@ -68,7 +68,10 @@ class Job:
             words = self.codec.tokenizer.decode(hypothesis.pieces).lower().split()
             return label.shown.lower().split()[0] in words
 
-        return not copies(lower) and (copies(typed) or lower.score() > typed.score() + CLEAR_LEAD)
+        needed = CLEAR_LEAD
+        if copies(typed):  # beside other words, as in "Mark said", it is more likely a name
+            needed = 0 if " " in label.shown else -CLEAR_LEAD
+        return not copies(lower) and lower.score() - typed.score() > needed
 
     def _ranked(self, source: Encoded, targets: list[Encoded], scores: list[float]) -> Result:
         texts: dict[str, float] = {}

@@ -88,6 +88,7 @@ def test_columns_by_name_or_number_and_other_encodings(tmp_path):
         ("a.jsonl", b'{"en": "a", "fr": "caf\xe9"}\n', "line 1.*--encoding"),
         ("a.jsonl", b'{"left": "a", "right": "b"}\n', "left, right"),
         ("a.jsonl", b'{"en": "a", "fr": "b"}\n{"en"\n', "line 2 is not JSON"),
+        ("a.jsonl", b'{"en": "a\\ud83d", "fr": "b"}', "half a character"),
         ("a.jsonl", b"", "is empty"),
         ("a.parquet", b"not parquet", "a.parquet is unusable"),
         ("a.xlsx", b"PK", "CSV UTF-8"),
@@ -126,6 +127,13 @@ def test_a_folders_files_are_of_the_split_that_their_path_names(tmp_path, monkey
     found = [[en for en, _ in read("json", split=s)] for s in ("train", "validation", "test")]
     assert found == [[*names[:2], "train.csv"], ["dev-1.csv"], ["test/a.csv"]]
     assert read(folder, split="validation") == read(folder / "a.csv", split="test")
+
+
+def test_a_topic_in_a_files_name_is_no_split(tmp_path):
+    for name in ("blood-test", "dev-docs", "test_2016"):
+        (tmp_path / f"{name}.csv").write_text(f"en,fr\n{name},x")
+    assert read(tmp_path) == [("blood-test", "x"), ("dev-docs", "x")]
+    assert read(tmp_path, split="test") == read(tmp_path, split="test_2016") == [("test_2016", "x")]
 
 
 def test_json_with_numbers_gaps_and_other_keys(tmp_path):

@@ -83,6 +83,8 @@ def test_tags_go_around_the_right_words(bundled):
         ("5 thousand or 2.5k", "5 000 ou 2500", "5 000 ou 2500", []),
         ("from 3 to 5 p.m.", "de 15 à 17 heures", "de 15 à 17 heures", []),
         ("the 19th century", "le XIXe siècle", "le XIXe siècle", []),
+        ("releases 1,500 t", "rejette 1,500 t", "rejette 1\u00a0500 t", []),
+        ("from 9 to 5 pm", "de 21 h à 17 h", "de 9 h à 17 h", []),
         ("7 of 7", "7 sur tous", "7 sur tous", ["7"]),
     ],
 )
@@ -146,6 +148,7 @@ def test_numbers_however_they_are_typed(bundled, text, expected):
         "``Hello there,'' he said, ``come in.''",
         "<Please enter your name>",
         "It is 100 %sure.",
+        "Use the | character, as in |x|, and 2 * 3 * 4 > five.",
         "He said --and I agree-- that salt&pepper; and/or 1/2 of the 3rd, in the 1990s, is 50%.",
     ],
 )
@@ -173,10 +176,10 @@ def test_capitals_titles_and_names(bundled):
     plain = bundled.translate("The dog is in the garden").text
     assert bundled.translate("THE DOG IS IN THE GARDEN").text == plain.upper()
     assert bundled.translate("The Dog Is in the Garden").text == plain
-    assert [t.text for t in bundled.translate(["Price", "Red", "Paris"])] == [
+    assert [t.text for t in bundled.translate(["Price", "Red", "Amazon"])] == [
         "Prix",
         "Rouge",
-        "Paris",
+        "Amazon",
     ]
     assert bundled.translate("Thank you").text.startswith("Merci")
     assert "New York" in bundled.translate("Welcome To New York").text
@@ -213,7 +216,7 @@ def test_paragraphs_keep_their_order():
         "| {} | {} |",
         "{} > {}",
         "{}\\n\\n{}",
-        "{}\n```bash\nmake the house\n```\n> [!NOTE]\n{}",
+        "{}\n```bash title=a\nmake the house\n```\n> [!NOTE]\n{}",
         '{}\n[1]: https://example.org "The guide"\n{}',
     ],
 )
@@ -234,7 +237,8 @@ def test_marks_around_a_word(bundled, opening, closing):
 
 @pytest.mark.parametrize("apostrophe", ["&#x27;", "&apos;", "\\'"])
 def test_an_escaped_apostrophe_is_one(bundled, apostrophe):
-    assert bundled.translate(f"Don{apostrophe}t go.").text == bundled.translate("Don't go.").text
+    expected = bundled.translate("It isn't here.").text.replace("'", apostrophe)
+    assert apostrophe in expected == bundled.translate(f"It isn{apostrophe}t here.").text
 
 
 def test_a_pair_of_tags_is_never_left_empty():
@@ -247,7 +251,6 @@ def test_tabs_part_columns(bundled):
     cells = ["Name", "Age", "The cat sleeps.", "red"]
     apart = [translation.text for translation in bundled.translate(cells)]
     assert bundled.translate("\t".join(cells)).text == "\t".join(apart)
-    assert bundled.translate("The cat\tsleeps.").text == apart[2]
 
 
 def test_a_long_run_with_no_space_is_translated(bundled):

@@ -214,6 +214,12 @@ def test_a_recipes_corpus_can_be_reweighed_or_removed(cli):
     assert "hansard" not in train
 
 
+def test_saved_settings_are_a_recipe(cli, tmp_path):
+    overrides = ["data.corpus=a.csv", "+data.train.more.path=b.csv", "data.train.corpus.weight=3"]
+    (tmp_path / "settings.yaml").write_text(saved := cli(*SMOKE, "--cfg", *overrides).out)
+    assert cli("train", "--config-dir", tmp_path, "--config-name", "settings", "--cfg").out == saved
+
+
 def test_a_recipe_of_ones_own(cli, tmp_path):
     (tmp_path / "mine.yaml").write_text("defaults: [smoke, _self_]\nseed: 7\n")
     for name, seed in [("mine", 7), ("smoke", 1)]:

@@ -47,8 +47,11 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 def _parse_command(command: argparse.ArgumentParser, arguments: list[str]) -> argparse.Namespace:
     """Options may stand between texts or overrides. Of itself, argparse then loses a `--`."""
     cut = arguments.index("--") if "--" in arguments else len(arguments)
-    plain = {f"\0{i}": text for i, text in enumerate(arguments[cut + 1 :])}
-    options = command.parse_intermixed_args([*arguments[:cut], *plain])
+    rest = arguments[cut + 1 :]
+    plain = {f" {text}": text for text in rest if text.startswith("-")}  # a space makes no option
+    options = command.parse_intermixed_args(
+        [*arguments[:cut], *(" " * text.startswith("-") + text for text in rest)]
+    )
     for name, value in vars(options).items():
         if isinstance(value, list):
             value[:] = [plain.get(each, each) for each in value]

@@ -16,7 +16,7 @@ TABLES = SPREADSHEETS + JSON + ARROW
 _SPLITS = {
     **dict.fromkeys(["train", "training"], "train"),
     **dict.fromkeys(["validation", "valid", "val", "dev"], "validation"),
-    **dict.fromkeys(["test", "testing", "devtest"], "test"),
+    **dict.fromkeys(["test", "testing"], "test"),
 }
 _METADATA = re.compile(r"(dataset_(infos?|dict)|state)\.json|(readme|licen[cs]e)\.txt", re.I)
 
@@ -65,16 +65,33 @@ class Corpus:
         return digest.hexdigest()[:16]
 
     def _of_split(self, tables: list[Path]) -> list[Path]:
-        """A word in a file's path may name its split. The others are for training."""
+        """A file's path may name its split. The others are for training."""
         wanted = (self.split or "train").lower()
-        known = {wanted: wanted} | _SPLITS
-        splits = {}
-        for file in tables:
-            words = re.findall(r"[^\W\d_]+", file.relative_to(self.path).as_posix().lower())
-            splits[file] = next((known[word] for word in reversed(words) if word in known), None)
-        if not any(splits.values()) and wanted in _SPLITS:
+        parts = {
+            file: [part.lower().partition(".")[0] for part in file.relative_to(self.path).parts]
+            for file in tables
+        }
+        if wanted not in _SPLITS:
+            return [
+                file
+                for file in tables
+                if wanted in map(_unnumbered, parts[file]) or wanted in parts[file]
+            ]
+        words = {
+            file: re.findall(r"[^\W\d_]+", file.relative_to(self.path).as_posix().lower())
+            for file in tables
+        }
+        # Only beside a "pairs-train" is "blood-test" sure to name a split.
+        if not any("train" in each for each in words.values()):
+            words = {file: list(map(_unnumbered, parts[file])) for file in tables}
+        splits = {file: next(filter(None, map(_SPLITS.get, words[file])), None) for file in tables}
+        if not any(splits.values()):
             return tables
-        return [file for file in tables if (splits[file] or "train") == known[wanted]]
+        return [file for file in tables if (splits[file] or "train") == _SPLITS[wanted]]
+
+
+def _unnumbered(name: str) -> str:
+    return re.sub(r"[-_ ]?\d+(-of-\d+.*)?$", "", name)
 
 
 def suffix(path: Path) -> str:

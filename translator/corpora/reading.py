@@ -2,6 +2,7 @@
 
 import glob
 import json
+import re
 from collections.abc import Iterator
 from itertools import chain, islice, zip_longest
 from pathlib import Path
@@ -17,6 +18,8 @@ from translator.text.rules import base_language
 
 Pair = tuple[str, str]
 Languages = tuple[str, str]
+
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def read_pairs(corpus: Corpus, languages: Languages, encoding: str) -> Iterator[Pair]:
@@ -82,6 +85,8 @@ def _json(corpus: Corpus, file: Path, languages: Languages, encoding: str) -> It
         source, target = (record.get(key) or "" for key in keys)
         if not (isinstance(source, str) and isinstance(target, str)):
             raise TranslatorError(f"{file}: {' and '.join(keys)} must hold text in every pair.")
+        if _SURROGATE.search(source + target):
+            raise TranslatorError(f"{file}: half a character is cut off in {source[:40]!a}.")
         yield source, target
 
 

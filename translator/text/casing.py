@@ -6,9 +6,12 @@ from translator.text.tokenizer import Tokenizer
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 _MINOR = "a|an|the|and|or|but|as|at|by|for|from|in|into|of|on|over|to|with|vs|is"
-_NEXT_WORD = re.compile(f" ({_WORD.pattern})")
-_LABEL = re.compile(r"([A-Z][a-z]+)(?: [a-z\d'-]+){0,3}:?")
-_NAME_OPENERS = {"new", "north", "south", "east", "west", "great", "lake", "mount", "saint", "cape"}
+_LABEL = re.compile(r"(?!(?:May|March|August)\b)([A-Z][a-z]+)(?: [a-z\d'-]+){0,3}:?")
+# The common word that opens a place's name.
+_PLACE = re.compile(
+    r"\b(?:new(?= (?:York|Zealand|Delhi|Jersey|Mexico|Orleans|England|Brunswick))|great(?= Britain)"
+    r"|(?:north|south|east|west|lake|mount|saint|cape)(?= [A-Z]))"
+)
 _LOWER_CASE_WORD = re.compile(rf"(?<![\w'-])(?!(?:{_MINOR})\b)[a-zà-ÿ]")
 
 
@@ -38,15 +41,8 @@ def usual_case(word: str, tokenizer: Tokenizer) -> str:
 
 
 def sentence_case(sentence: str, tokenizer: Tokenizer) -> str:
-    def recased(word: re.Match[str]) -> str:
-        following = _NEXT_WORD.match(sentence, word.end())
-        if word[0].lower() in _NAME_OPENERS and following:
-            name = usual_case(following[1], tokenizer)
-            if name[0].isupper():
-                return word[0].capitalize()
-        return usual_case(word[0], tokenizer)
-
-    plain = _WORD.sub(recased, sentence)
+    plain = _WORD.sub(lambda word: usual_case(word[0], tokenizer), sentence)
+    plain = _PLACE.sub(lambda word: word[0].capitalize(), plain)
     return _WORD.sub(lambda word: word[0][0].upper() + word[0][1:], plain, count=1)
 
 

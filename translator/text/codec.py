@@ -76,7 +76,7 @@ class TextCodec:
         # Byte pieces can spell a line break, which would shift every line after it.
         texts = [" ".join(self.tokenizer.decode(found).split()) for found in pieces]
         if not source.shown:
-            return [Draft("", text) for text in texts]
+            return [Draft(None, text) for text in texts]
         return [restore(*both, self.rules) for both in zip(source.shown, texts, strict=True)]
 
     def read_pair(

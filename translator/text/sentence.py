@@ -35,30 +35,33 @@ class Sentence:
     nouns: dict[str, str] = field(default_factory=dict)  # by their stand-ins
     marks: list[Insert] = field(default_factory=list)
     lower_case: list[int] = field(default_factory=list)  # a label's pieces without its capital
+    apostrophe: str = "'"  # as the source escapes it
 
 
 @dataclass
 class Draft:
     """An answer that lacks only its spans. Placing `inserts` takes the links between words."""
 
-    shown: str
+    sentence: Sentence | None  # a raw answer has none
     target: str
     edits: list[tuple[int, int, str]] = field(default_factory=list)  # a stretch, and its new text
     inserts: list[Insert] = field(default_factory=list)
 
     def pair(self) -> tuple[str, str]:
-        return self.shown, self.target.replace(NO_BREAK_SPACE, "")
+        assert self.sentence is not None
+        return self.sentence.shown, self.target.replace(NO_BREAK_SPACE, "")
 
     def place(self, strengths: NDArray[np.float32]) -> None:
         """`strengths` (target words, source words) is for `pair`."""
         self.edits += [(at, at, text) for at, text in place(self.target, self.inserts, strengths)]
 
     def text(self) -> str:
+        apostrophe = self.sentence.apostrophe if self.sentence else "'"
         result, done = "", 0
         for start, end, text in sorted(self.edits, key=lambda edit: edit[:2]):
-            result += self.target[done:start] + text
+            result += self.target[done:start].replace("'", apostrophe) + text
             done = end
-        return result + self.target[done:]
+        return result + self.target[done:].replace("'", apostrophe)
 
 
 def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
@@ -85,7 +88,8 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
             inside_a_word = role is Role.TRAILING and text[end : end + 1].isalnum()
             shown += " " * (inside_a_word or (role is Role.OPENING and shown[-1:].isalnum()))
         done = end
-    shown = normalise(_APOSTROPHE.sub("'", shown + text[done:]))
+    escaped = _APOSTROPHE.search(shown := shown + text[done:])
+    shown = normalise(_APOSTROPHE.sub("'", shown))
     if not shown.isascii():
         shown = shown.translate(_PLAIN_DIGITS)
     shown = _BARE_DECIMAL.sub("0.", shown)
@@ -103,7 +107,9 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
             return None
         shown, pieces = spellable, tokenizer.encode(spellable)
     lower_case = tokenizer.encode(shown.lower()) if casing.is_label(shown, tokenizer) else []
-    return Sentence(shown, pieces, shouted, nouns, marks, lower_case)
+    return Sentence(
+        shown, pieces, shouted, nouns, marks, lower_case, escaped[0] if escaped else "'"
+    )
 
 
 def restore(sentence: Sentence, answer: str, rules: TextRules) -> Draft:
@@ -120,7 +126,7 @@ def restore(sentence: Sentence, answer: str, rules: TextRules) -> Draft:
     elif sentence.lower_case:
         target = target[:1].upper() + target[1:]
     if not sentence.nouns and not inserts:
-        return Draft(shown, rules.typeset(target))
+        return Draft(sentence, rules.typeset(target))
 
     if sentence.nouns:
         target = stand_ins.tidy(target, shown, sentence.nouns)
@@ -132,7 +138,7 @@ def restore(sentence: Sentence, answer: str, rules: TextRules) -> Draft:
     for letter, noun in nouns.items():
         if letter not in found:
             inserts.append(Insert(len(shown[: places.get(letter)].split()), noun, Role.NOUN))
-    return Draft(shown, target, edits, sorted(inserts, key=lambda insert: insert.words_before))
+    return Draft(sentence, target, edits, sorted(inserts, key=lambda insert: insert.words_before))
 
 
 def _localised(noun: str, rules: TextRules) -> str:

@@ -18,8 +18,7 @@ _CUTS = [
 ]
 _LIST_MARKER = re.compile(r"\s*(?:(?:[-*+•◦▪–—]|#{1,6}|>+|\d{1,3}[.)]|\(?[a-z]\)|\[[ xX]\])\s+)*")
 _HEADING = re.compile(r"\s*#{1,6}\s")
-# A tab parts columns, unless a sentence runs on through it.
-_CELL = re.compile(r"(?:[^\t\n]|\t(?=[a-z][^\t\n]{0,500}[.!?]))+")
+_CELL = re.compile(r"[^\t\n]+")
 _LETTER = re.compile(r"[^\W\d_]")
 
 Fits = Callable[[int, int], bool]  # whether the model can take the text between these whole

@@ -70,7 +70,7 @@ class TranslationModule(pl.LightningModule):
     @cached_property
     def chances(self) -> Tensor:
         """Each piece's chance to be in a training softmax, which falls with its rank in targets."""
-        pairs = self.store.pairs(self.plan().sample(50_000, below=len(self.store.lengths)))
+        pairs = self.store.pairs(self.plan.sample(50_000, below=len(self.store.lengths)))
         pieces = torch.tensor([piece for _, target in pairs for piece in target])
         counts = pieces.bincount(minlength=len(self.store.tokenizer))
         ranks = counts.argsort(descending=True, stable=True).argsort() + 1
@@ -78,6 +78,7 @@ class TranslationModule(pl.LightningModule):
 
     # Training
 
+    @cached_property
     def plan(self) -> BatchPlan:
         data, trainer = self.settings.data, self.settings.trainer
         plan = BatchPlan.over(self.store, data, trainer.batch_tokens, self.settings.seed)
@@ -85,7 +86,7 @@ class TranslationModule(pl.LightningModule):
 
     def train_dataloader(self) -> Loader:
         ranks = self.global_rank, self.trainer.world_size
-        return Loader(self.store, self.plan(), self.progress, self.settings.trainer, *ranks)
+        return Loader(self.store, self.plan, self.progress, self.settings.trainer, *ranks)
 
     def configure_optimizers(self) -> MuonAdamW:
         optimiser = MuonAdamW(self.model, self.settings.optim.weight_decay)
@@ -104,7 +105,7 @@ class TranslationModule(pl.LightningModule):
         self.losses.append((loss.detach(), tokens))
         self.step_end = batch.step_end
         # A constant, not this batch's count, gives each piece the same weight in every batch.
-        return loss / self.settings.trainer.batch_tokens
+        return loss / self.plan.batch_tokens
 
     def configure_gradient_clipping(self, *_: Any, **__: Any) -> None:
         limit = self.settings.optim.max_gradient_norm

@@ -44,7 +44,7 @@ def load_settings(
             recipe, [o for o in quoted if not _CORPUS_OVERRIDE.match(o)], config_dir
         )
         if given("data.corpus"):  # the recipe's corpora make way, with their test sets
-            composed.data.validation, composed.data.test = {}, {}
+            composed.data.train, composed.data.validation, composed.data.test = {}, {}, {}
         _set_corpora(composed, list(filter(_CORPUS_OVERRIDE.match, quoted)))
         settings = cast(Settings, OmegaConf.to_object(composed))
     if settings.init_from and (fixed := list(filter(_SHAPE_OVERRIDE.match, overrides))):
@@ -72,11 +72,14 @@ def _compose(recipe: str, overrides: list[str], config_dir: str | None) -> Any:
 def _set_corpora(composed: Any, overrides: list[str]) -> None:
     """Hydra would refuse to override a corpus's setting that its recipe leaves at the default."""
     OmegaConf.set_struct(data := composed.data, False)
-    if data.corpus is not None:
+    if data.corpus is None:
+        if data.target_corpus or data.config or data.columns:
+            raise TranslatorError(
+                "data.target_corpus, data.config and data.columns need data.corpus."
+            )
+    elif "corpus" not in data.train:  # a run's saved settings have it already
         own = Corpus(data.corpus, data.target_corpus, data.config, columns=data.columns)
         data.train = {"corpus": own}
-    elif data.target_corpus or data.config or data.columns:
-        raise TranslatorError("data.target_corpus, data.config and data.columns need data.corpus.")
     for override in OverridesParser.create().parse_overrides(overrides):
         *parents, name = override.key_or_group.split(".")
         if override.is_delete():
@@ -84,6 +87,8 @@ def _set_corpora(composed: Any, overrides: list[str]) -> None:
                 raise TranslatorError("~ removes one corpus, as in ~data.train.books.")
             del data[parents[1]][name]
             continue
+        if parents == ["data"] and not override.is_add():
+            data[name] = {}
         change = override.value()
         for key in reversed([*parents, name]):
             change = {key: change}
@@ -95,7 +100,7 @@ def quote_text(override: str) -> str:
     if "=" not in override and not override.startswith("~"):
         raise TranslatorError(f"'{override}' is not an override. Write KEY=VALUE: length=20min.")
     if columns := re.fullmatch(r"(\+*data\.(?:\S+\.)?columns)=(?!null$)\[?([^'\"]*?)\]?", override):
-        return f"{columns[1]}=[{','.join(_quote(name) for name in columns[2].split(','))}]"
+        return f"{columns[1]}=[{','.join(_quote(name.strip()) for name in columns[2].split(','))}]"
     match = _PATH_OVERRIDE.fullmatch(override)
     if not match or re.fullmatch(r"null|'.*'|\".*\"", match[2]):
         return override

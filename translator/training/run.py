@@ -43,8 +43,6 @@ def train(settings: Settings, callbacks: Sequence[pl.Callback] = ()) -> Path:
             from translator.training.alignment import fitting  # noqa: F401
     standing = take_stock(settings, run)
     if run.model.exists() and not standing.progress.step:
-        if not length.amount and run.has_settings(settings):
-            return run.model
         raise TranslatorError(
             f"{run.model} exists, with no checkpoint to resume. Choose another output_dir."
         )
@@ -130,6 +128,8 @@ def _finish(run: RunFolder, settings: Settings, standing: Standing) -> None:
         plot_curves(progress.history, run.path / "curves.png")
         earlier = run.snapshots(progress.step - 1)[::-1][: settings.trainer.average - 1]
         trained = average_checkpoints([run.last, *earlier])
+        if settings.trainer.average > 1:
+            log.info("the model is the mean of %d checkpoints", 1 + len(earlier))
         log.info(
             "trained for %d steps, %s target tokens and %.1f minutes",
             progress.step,

@@ -37,11 +37,11 @@ class RunFolder:
         return [path for path in found if path <= self.snapshot(up_to_step)]
 
     def has_settings(self, settings: Settings, *keys: str) -> bool:
-        """Whether the run last started with these values of `keys`, or of every setting."""
+        """Whether the run last started with these values of `keys`."""
         if not self.settings.exists():
             return False
         old, new = flatten(yaml.safe_load(self.settings.read_bytes())), flatten(asdict(settings))
-        return all(old.get(key) == new[key] for key in keys or new)
+        return all(old.get(key) == new[key] for key in keys)
 
     def start(self, settings: Settings, step: int) -> None:
         """Notes the settings, and keeps the model that a finished run has left."""

@@ -24,15 +24,20 @@ def load_sweep(
         if settings.trainer.devices > 1:  # Lightning starts each rank with the whole command
             raise TranslatorError("--multirun takes one device. Loop in the shell for more.")
         swept = [value for value, values in zip(chosen, choices, strict=True) if len(values) > 1]
-        name = re.sub(r"[^\w.,=-]", "", ",".join(swept))
+        name = re.sub(r"[^\w.,=-]", "_", ",".join(swept))
         settings.output_dir = str(Path(settings.output_dir, name))
         runs.append(settings)
     if len(runs) < 2:
         raise TranslatorError("--multirun needs values to sweep, as in seed=1,2,3.")
+    if len({run.output_dir for run in runs}) < len(runs):
+        raise TranslatorError("Two of these runs would share a folder. Give each value once.")
     return runs
 
 
 def _choices(override: str) -> list[str]:
+    key, _, value = override.partition("=")
+    if key in ("init_from", "data.corpus") and not Path(value).exists():  # Hydra sees these quoted
+        return [f"{key}={path}" for path in value.split(",")]
     parsed = OverridesParser.create().parse_override(quote_text(override))
     if not parsed.is_sweep_override():
         return [override]

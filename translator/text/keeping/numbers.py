@@ -10,17 +10,20 @@ _DIGITS = re.compile(r"\d+", re.ASCII)
 _QUANTITY = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?")
 # After these, 3.1 is a name and not a quantity; so it is further on in their list.
 _LABEL = re.compile(
-    r"(?:\b(?i:version|release|section|chapter|article|figure|table|paragraph|rule|item)s?"
+    r"(?:\b(?i:(?:version|section|chapter|article|figure|paragraph)s?|release|table|rule|item)"
     r"|\b(?i:figs?\.)|\b(?:Python|Windows|Android|iOS|macOS|Ubuntu|Java|USB|HTTP|TLS|Web|Bluetooth)"
     r"|§|[A-Z]\w*-(?! )) ?(?:\d+\.\d+(?:,|,? and|,? or| to) )*$"
 )
-_CAPITALISED = re.compile(r"\b[A-Z]\w+ $")
-_AFTERNOON = re.compile(r"(?:[:.]\d\d)?(?: ?(?:[-–]|to|and|or) ?[\d:.]{1,5})? ?p\.?m\b", re.I)
+_CAPITALISED = re.compile(r"\b(?!About|Around|Over|Under|Only|Some|Nearly|Almost|The)[A-Z]\w+ $")
+_AFTERNOON = re.compile(
+    r"(?:[:.]\d\d)?(?: ?(?:[-–]|to|and|or) ?(\d\d?)[\d:.]{0,3})? ?p\.?m\b", re.I
+)
 _SCALE = re.compile(r" ?(hundred|thousand|k|million|billion)\b", re.IGNORECASE)
 _ZEROS = {"hundred": 2, "thousand": 3, "k": 3, "million": 6, "billion": 9}
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
 _ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
 _TIME = re.compile(r" ?(?:[ap]\.?m\b|o'clock)", re.IGNORECASE)
+_SPLIT_DECIMAL = re.compile(r" (?!\d{3})")
 _MINUS = re.compile(r"[\s(]-\$?$")
 _JOINT = re.compile(r"[.,] ?| ?h ?| |")
 _GROUPING = re.compile(r"[., ]")
@@ -54,15 +57,17 @@ def _number(
 ) -> Number:
     before, end = source[max(0, start - 60) : start], start + len(text)
     written, digits, other_digits, roman = text, "".join(_DIGITS.findall(text)), "", ""
-    labelled = text != digits and bool(_LABEL.search(before))
+    scale = _SCALE.match(source, end)
+    labelled = "." in text and "," not in text and not scale and bool(_LABEL.search(before))
     if _QUANTITY.fullmatch(text) and not labelled:
         written = "".join(separators.get(character, character) for character in text)
-        if scale := _SCALE.match(source, end):
+        if scale:
             zeros = _ZEROS[scale[1].lower()] - len(text.partition(".")[2])
             other_digits = digits.lstrip("0") + "0" * zeros if zeros > 0 else ""
     if _MINUS.search(before[-3:].rjust(3)):
         written = "-" + written
-    if len(text) < 3 and _AFTERNOON.match(source, end):
+    afternoon = len(text) < 3 and _AFTERNOON.match(source, end)
+    if afternoon and int(text) <= int(afternoon[1] or 12):  # but "9 to 5 pm" starts in the morning
         other_digits = str(int(text) + 12)
     if len(text) < 3 and _ORDINAL.match(source, end):
         roman = "X" * (int(text) // 10) + _ROMAN_UNITS[int(text) % 10]
@@ -95,11 +100,12 @@ def correct_numbers(target: str, numbers: list[Number]) -> tuple[str, list[Numbe
         return None
 
     for number in sorted(numbers, key=lambda n: -len(n.digits)):
-        if number.other_digits and claim(number.other_digits):
-            continue
-        if place := claim(number.digits):
+        if number.other_digits and (place := claim(number.other_digits)):
+            edits.append((*place, re.sub("[.,]", NO_BREAK_SPACE, target[place[0] : place[1]])))
+        elif place := claim(number.digits):
             written, theirs = number.written, target[place[0] : place[1]]
-            if number.open_spelling and _DIGITS.findall(theirs) == _DIGITS.findall(written):
+            same_groups = _DIGITS.findall(theirs) == _DIGITS.findall(written)
+            if number.open_spelling and same_groups and not _SPLIT_DECIMAL.search(theirs):
                 written = "-" * written.startswith("-") + theirs
             edits.append((*place, written))
             claimed[place[0]] = number

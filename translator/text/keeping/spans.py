@@ -85,13 +85,15 @@ _BLOCKS = (
     "p|div|h[1-6]|ul|ol|li|d[ltd]|table|thead|tbody|tr|t[dh]|caption|figcaption|blockquote|hr|"
     "section|article|header|footer|nav|head|body|title|option|string|item"
 )
+_NO_MENTION = r"(?=<)(?!(?<=\w )</?\w+>(?: [a-z]|[.,]))"  # as in "the <title> tag"
 _BREAKS = [
-    r"<(?P<code>script|style|pre)\b[^<>]{0,500}>(?s:.{0,20000}?)</(?P=code)>",
-    rf"</?(?i:{_BLOCKS})(?:{_ATTRIBUTES}[^<>\n]{{0,2000}})?/?>",
+    rf"{_NO_MENTION}<(?P<code>script|style|pre)\b[^<>]{{0,500}}>(?s:.{{0,20000}}?)</(?P=code)>",
+    rf"{_NO_MENTION}</?(?i:{_BLOCKS})(?:{_ATTRIBUTES}[^<>\n]{{0,2000}})?/?>",
     # Markdown: fenced code, a fence alone, a link's definition, an alert and a table's cell.
-    r"(?m:^ {0,3}(?P<fence>```|~~~)[\w+-]*\r?$(?s:.{0,20000}?^ {0,3}(?P=fence)\r?$)?)",
+    r"(?m:^ {0,3}(?P<fence>`{3,}+|~{3,}+)[^`~\n]{0,200}$(?s:.{0,20000}?^ {0,3}(?P=fence)\r?$)?)",
     r"(?m:^\[[^\[\]\n^]{1,100}\]: +\S*[/#]\S*(?: \"[^\n]*\")?$)|\[![A-Z]+\]",
-    r"(?<!\S)\||\|(?!\S)",
+    r"(?m:\|(?:(?<=^ {0,3}\|)(?= )|(?<=\s\|)(?=\r?$)|(?<=(?:^ {0,3}| )\| [^\n]{0,500} \|)(?= )))",
+    r"\|(?<= \|)(?= [^\n]{0,500} \|(?!\S)| \p{Lu})",
     r"(?<=\w )[>›→](?= \p{Lu}\p{Ll})",  # a path through menus
     r"\\[nrt](?![a-z])|(?<=[.,:;!?]|\\n)\\n",  # as a program's strings have them
 ]
