@@ -6,12 +6,12 @@ defaults:
   - _self_
 
 output_dir: runs/bundled
-length: 28Mtokens
+length: 55Mtokens
 model:
   dropout: 0.0  # it sees few pairs more than twice
 optim:
   decay_share: 0.0  # flat, so that a greater length extends it; bundled_ending decays a copy
   exact_pieces: 3000
 trainer:
-  accumulate: 2
+  accumulate: 6  # with trainer.devices=2, give 3
   validate_every: 500

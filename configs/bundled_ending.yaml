@@ -6,8 +6,10 @@ defaults:
 
 output_dir: runs/bundled-ending
 init_from: ???
-length: 7Mtokens
+length: 10Mtokens
 alignment_pairs: 150000
+trainer:
+  accumulate: 4
 optim:
   warmup_steps: 0
   decay_share: 1.0

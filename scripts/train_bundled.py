@@ -6,11 +6,11 @@
 """
 
 import argparse
+import subprocess
+import sys
 from pathlib import Path
 
 from distil import distil
-
-from translator.cli import main as translator
 
 
 def main() -> None:
@@ -20,8 +20,8 @@ def main() -> None:
     add = parser.add_argument
     add("--corpora", type=Path, required=True, help="laid out as data/README.md says")
     add("--english", type=Path, required=True, help="general English, a sentence a line")
-    add("--lines", type=int, default=50_000, help="of that, for the teacher to translate")
-    add("--tokens", type=int, default=28, help="millions, in the main stage")
+    add("--lines", type=int, default=122_000, help="of that, for the teacher to translate")
+    add("--tokens", type=int, default=55, help="millions, in the main stage")
     add("--output", type=Path, default=Path("runs/bundled"))
     add("overrides", nargs="*", metavar="KEY=VALUE", help="for both stages of training")
     options = parser.parse_args()
@@ -30,21 +30,18 @@ def main() -> None:
     options.output.mkdir(parents=True, exist_ok=True)
     distil(options.english, distilled, "google-t5/t5-base", options.lines)
 
-    def train(recipe: str, *overrides: str) -> None:
+    def train(recipe: str, weight: float, *overrides: str) -> None:
         data = [f"data.root={options.corpora}", f"+data.train.distilled.path={distilled}"]
-        data.append("+data.train.distilled.weight=1.5")
-        translator(["train", "--config-name", recipe, *data, *overrides, *options.overrides])
+        data.append(f"+data.train.distilled.weight={weight}")
+        # In a process of its own: with several devices, Lightning starts that command again.
+        command = [sys.executable, "-m", "translator", "train", "--config-name", recipe]
+        if code := subprocess.call([*command, *data, *overrides, *options.overrides]):
+            sys.exit(code)
 
-    train(
-        "bundled",
-        f"output_dir={main_stage}",
-        f"length={options.tokens}Mtokens",
-    )
-    train(
-        "bundled_ending",
-        f"output_dir={options.output / f'ending-{options.tokens}M'}",
-        f"init_from={main_stage / 'checkpoints' / 'last.ckpt'}",
-    )
+    train("bundled", 1.5, f"output_dir={main_stage}", f"length={options.tokens}Mtokens")
+    ending = options.output / f"ending-{options.tokens}M"
+    last = main_stage / "checkpoints" / "last.ckpt"
+    train("bundled_ending", 1, f"output_dir={ending}", f"init_from={last}")
 
 
 if __name__ == "__main__":

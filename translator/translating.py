@@ -10,7 +10,7 @@ from translator.text.codec import Attend, Encoded, TextCodec
 from translator.text.sentence import Sentence
 from translator.translation import Alternative, Translation
 
-CLEAR_LEAD = 0.4  # in mean log-probability
+CLEAR_LEAD, GUESSING = 0.4, -0.8  # in mean log-probability
 
 Result = tuple[Translation, Encoded]  # and its sentences as the model wrote them
 
@@ -71,7 +71,7 @@ class Job:
         needed = CLEAR_LEAD
         if copies(typed):  # beside other words, as in "Mark said", it is more likely a name
             needed = 0 if " " in label.shown else -CLEAR_LEAD
-        return not copies(lower) and lower.score() - typed.score() > needed
+        return not copies(lower) and lower.score() > max(typed.score() + needed, GUESSING)
 
     def _ranked(self, source: Encoded, targets: list[Encoded], scores: list[float]) -> Result:
         texts: dict[str, float] = {}

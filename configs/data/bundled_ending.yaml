@@ -4,7 +4,6 @@ train:
   europarl: {weight: 0.14}
   hansard: {weight: 0.08}
   canada_laws: {weight: 0.03}
-  tatoeba: {weight: 0.6}
   books: {weight: 0.2}
   opensubtitles: {weight: 0.25}
   science_abstracts: {weight: 0.25}
