@@ -6,7 +6,7 @@ defaults:
   - _self_
 
 output_dir: runs/bundled
-length: 55Mtokens
+length: 56Mtokens
 model:
   dropout: 0.0  # it sees few pairs more than twice
 optim:

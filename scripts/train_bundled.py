@@ -21,7 +21,7 @@ def main() -> None:
     add("--corpora", type=Path, required=True, help="laid out as data/README.md says")
     add("--english", type=Path, required=True, help="general English, a sentence a line")
     add("--lines", type=int, default=122_000, help="of that, for the teacher to translate")
-    add("--tokens", type=int, default=55, help="millions, in the main stage")
+    add("--tokens", type=int, default=56, help="millions, in the main stage")
     add("--output", type=Path, default=Path("runs/bundled"))
     add("overrides", nargs="*", metavar="KEY=VALUE", help="for both stages of training")
     options = parser.parse_args()
