@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from translator.alignment.result import Alignment
 
 EXAMPLE = 'translator align "The black cat sleeps." -o attention.html'
+DRAWN = PICTURES + PAGES + OTHER_PICTURES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -69,7 +70,7 @@ def run(options: argparse.Namespace) -> None:
         scores = _score(options, page=suffix in PAGES)
         with output(None if suffix in PAGES else options.output) as stream:
             print(scores, file=stream)
-    elif suffix in PICTURES + PAGES + OTHER_PICTURES:
+    elif suffix in DRAWN:
         from translator.alignment.saving import save
 
         view = options.layer, options.head, options.grid, options.plain
@@ -103,7 +104,7 @@ def _check(options: argparse.Namespace, suffix: str) -> None:
         refuse_file_name(options.text)
         if "|||" in options.text:
             raise TranslatorError("`source ||| target` is for -i. Give the target with --target.")
-    drawn = suffix in PICTURES + PAGES + OTHER_PICTURES
+    drawn = suffix in DRAWN
     if drawn and options.format and not options.gold:
         raise TranslatorError(f"{options.output} is drawn, and has no --format.")
     no_attention = options.format == "pharaoh" or (options.gold and not drawn)
@@ -141,9 +142,9 @@ def _score(options: argparse.Namespace, page: bool) -> str:
         given = parse_links(options.links, read_lines(options.links, options.encoding))
         scores = gold.score([each.possible for each in given], "file")
     else:
-        draw = partial(save, path=Path(options.output or ""), golds=gold.pairs)
-        view = {"layer": options.layer, "head": options.head}
-        scores = gold.score_alignments(_align(options), partial(draw, **view) if page else None)
+        view = {"layer": options.layer, "head": options.head, "golds": gold.pairs}
+        show = partial(save, path=Path(options.output), **view) if page else None
+        scores = gold.score_alignments(_align(options), show)
     if options.format == "json":
         return json_line(vars(scores))
     figures = f"precision {scores.precision:.2f}  recall {scores.recall:.2f}  AER {scores.aer:.2f}"
