@@ -65,29 +65,28 @@ class Corpus:
         return digest.hexdigest()[:16]
 
     def _of_split(self, tables: list[Path]) -> list[Path]:
-        """A file's path may name its split. The others are for training."""
         wanted = (self.split or "train").lower()
-        parts = {
-            file: [part.lower().partition(".")[0] for part in file.relative_to(self.path).parts]
-            for file in tables
-        }
+        paths = {file: file.relative_to(self.path) for file in tables}
         if wanted not in _SPLITS:
-            return [
-                file
-                for file in tables
-                if wanted in map(_unnumbered, parts[file]) or wanted in parts[file]
-            ]
-        words = {
-            file: re.findall(r"[^\W\d_]+", file.relative_to(self.path).as_posix().lower())
-            for file in tables
-        }
-        # Only beside a "pairs-train" is "blood-test" sure to name a split.
-        if not any("train" in each for each in words.values()):
-            words = {file: list(map(_unnumbered, parts[file])) for file in tables}
-        splits = {file: next(filter(None, map(_SPLITS.get, words[file])), None) for file in tables}
-        if not any(splits.values()):
+            names = {file: _names(path) for file, path in paths.items()}
+            return [f for f in tables if wanted in [*names[f], *map(_unnumbered, names[f])]]
+        splits = _named_splits(list(paths.values()))
+        if not any(splits):
             return tables
-        return [file for file in tables if (splits[file] or "train") == _SPLITS[wanted]]
+        return [f for f, s in zip(tables, splits, strict=True) if (s or "train") == _SPLITS[wanted]]
+
+
+def _named_splits(paths: list[Path]) -> list[str | None]:
+    """The split that each path names, if any."""
+    words = [re.findall(r"[^\W\d_]+", path.as_posix().lower()) for path in paths]
+    # Only beside a "pairs-train" is "blood-test" sure to name a split.
+    if not any("train" in each for each in words):
+        words = [list(map(_unnumbered, _names(path))) for path in paths]
+    return [next(filter(None, map(_SPLITS.get, each)), None) for each in words]
+
+
+def _names(path: Path) -> list[str]:
+    return [part.lower().partition(".")[0] for part in path.parts]
 
 
 def _unnumbered(name: str) -> str:

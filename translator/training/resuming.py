@@ -20,7 +20,7 @@ class Standing:
     progress: Progress
     data: dict[str, Any]  # all that the prepared data depends on
     identity: dict[str, Any]  # that, and whatever else may not change when the run resumes
-    changes: list[str]  # to the settings that may
+    changes: dict[str, str]  # to the settings that may: a description, by the setting's name
 
 
 def take_stock(settings: Settings, run: RunFolder) -> Standing:
@@ -37,7 +37,7 @@ def take_stock(settings: Settings, run: RunFolder) -> Standing:
     identity["trainer.min_batches"] = settings.trainer.min_batches
     if not saved:
         identity["init_from"] = describe_parent(settings.init_from)
-        return Standing(start, Progress(), data, identity, [])
+        return Standing(start, Progress(), data, identity, {})
 
     if is_same_parent(saved["identity"]["init_from"], settings.init_from):
         identity["init_from"] = saved["identity"]["init_from"]
@@ -55,7 +55,7 @@ def take_stock(settings: Settings, run: RunFolder) -> Standing:
         )
     old, new = flatten(saved["settings"]), flatten(asdict(settings))
     tuning = [key for key in new if key.startswith(("model.", "optim.", "trainer."))]
-    changes = [_change(key, old, new) for key in tuning if old.get(key, new[key]) != new[key]]
+    changes = {key: _change(key, old, new) for key in tuning if old.get(key, new[key]) != new[key]}
     return Standing(start, progress, data, identity, changes)
 
 

@@ -47,7 +47,8 @@ def train(settings: Settings, callbacks: Sequence[pl.Callback] = ()) -> Path:
             f"{run.model} exists, with no checkpoint to resume. Choose another output_dir."
         )
     finished = length.share_done(standing.progress) == 1
-    if finished and (late := [c for c in standing.changes if c.startswith(("optim.", "model."))]):
+    late = [change for key, change in standing.changes.items() if not key.startswith("trainer.")]
+    if finished and late:
         raise TranslatorError(
             f"The run in {run.path} has finished, so it is too late for {', '.join(late)}. "
             "Choose another output_dir, or a greater length."
@@ -87,12 +88,12 @@ def is_leader() -> bool:
 def _begin(run: RunFolder, settings: Settings, standing: Standing) -> Store:
     tokenizer = standing.start.trained.tokenizer if standing.start else None
     if not run.settings.exists():  # it marks the folder as no part of a corpus around it
-        run.start(settings, standing.progress.step)
+        run.write_settings(settings)
     store = prepare(settings.data, standing.data, run.data, tokenizer)
     if standing.progress.step:
         log.info("resuming from step %d", standing.progress.step)
     if standing.changes:
-        log.info("changed since then: %s", ", ".join(standing.changes))
+        log.info("changed since then: %s", ", ".join(standing.changes.values()))
     run.start(settings, standing.progress.step)
     return store
 

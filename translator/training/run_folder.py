@@ -49,6 +49,9 @@ class RunFolder:
             names = (f"model-step-{step}{f'-{n}' * (n > 1)}" for n in count(1))
             aside = next(self.path / name for name in names if not (self.path / name).exists())
             log.info("the model so far is kept as %s", self.model.rename(aside))
+        self.write_settings(settings)
+
+    def write_settings(self, settings: Settings) -> None:
         self.settings.write_text(to_yaml(settings), "utf-8")
 
     @contextmanager
