@@ -96,6 +96,7 @@ def test_a_sweep_trains_each_combination(cli, tmp_path):
     models = done.out.splitlines()
     assert models[1] == str(tmp_path / "a, b" / "seed=1,optim.learning_rate=0.01" / "model")
     assert len({ModelFolder(model).hash for model in models}) == 4
+    assert done.err.count("learning a vocabulary") == 1
     assert "--multirun" in cli(*SMOKE, *swept).code
 
 

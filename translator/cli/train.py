@@ -33,7 +33,7 @@ def run(options: argparse.Namespace) -> None:
     with needs_extra("train", "Training"):
         from translator.training.recipes import load_settings
         from translator.training.settings import to_yaml
-        from translator.training.sweeps import load_sweep
+        from translator.training.sweeps import load_sweep, sharing_data
     encoding = [f"data.encoding={options.encoding}"] if options.encoding else []
     arguments = options.config_name, options.overrides + encoding, options.config_dir
     runs = load_sweep(*arguments) if options.multirun else [load_settings(*arguments)]
@@ -48,7 +48,7 @@ def run(options: argparse.Namespace) -> None:
     log.addHandler(handler := logging.StreamHandler())
     log.setLevel(logging.INFO if is_leader() else logging.ERROR)
     try:
-        for settings in runs:
+        for settings in sharing_data(runs):
             model = train(settings)
             if is_leader():
                 print(model, flush=True)

@@ -1,14 +1,17 @@
 """`--multirun`: a run for each combination of the values that the overrides list."""
 
 import re
-from collections.abc import Sequence
+import shutil
+from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
 
+from translator.atomic import replacing
 from translator.errors import TranslatorError
 from translator.training.recipes import explained, load_settings, quote_text
+from translator.training.run_folder import RunFolder
 from translator.training.settings import Settings
 
 
@@ -32,6 +35,18 @@ def load_sweep(
     if len({run.output_dir for run in runs}) < len(runs):
         raise TranslatorError("Two of these runs would share a folder. Give each value once.")
     return runs
+
+
+def sharing_data(runs: Sequence[Settings]) -> Iterator[Settings]:
+    """Before each run, copies in the data that an earlier one has prepared in the same way."""
+    prepared: dict[str, Path] = {}
+    for settings in runs:
+        run = RunFolder(Path(settings.output_dir))
+        earlier = prepared.setdefault(repr((settings.data, settings.init_from)), run.data)
+        if earlier.exists() and not run.path.exists():
+            with run.locked(), replacing(run.data) as draft:
+                shutil.copytree(earlier, draft)
+        yield settings
 
 
 def _choices(override: str) -> list[str]:
