@@ -150,7 +150,8 @@ def time_eole(eole: Path, folder: Path, ours: Settings, precision: str, steps: i
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="a folder that holds multi30k/")
-    parser.add_argument("--steps", type=int, default=40, help="timed, after the warm-up")
+    parser.add_argument("--steps", type=int, default=20, help="timed in a round, after the warm-up")
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--dropout", type=float, default=0.1)
     parser.add_argument("--environment", type=Path, default=Path.home() / ".cache/translator/eole")
     options = parser.parse_args()
@@ -169,14 +170,18 @@ def main() -> None:
         precisions = ["fp32", "bf16 mixed", "bf16 pure"] if has_fast_bf16("cpu") else ["fp32"]
         trials = {p: time_eole(eole, folder, settings, p, 2 * WARM_UP) for p in precisions}
         fastest = max(trials, key=trials.__getitem__)
-        theirs = time_eole(eole, folder, settings, fastest, steps)
-        arguments = overrides(options.data, folder / "timed", steps, options.dropout)
-        ours = time_ours(arguments, folder / "timed")
+        rounds = []
+        for i in range(options.rounds):  # in turn, so that a busy minute hits both
+            theirs = time_eole(eole, folder, settings, fastest, steps)
+            arguments = overrides(options.data, folder / f"timed-{i}", steps, options.dropout)
+            rounds.append((theirs, time_ours(arguments, folder / f"timed-{i}")))
+        theirs, ours = map(harmonic_mean, zip(*rounds, strict=True))
 
     print(f"{torch.get_num_threads()} threads, dropout {options.dropout}; target tokens a second")
     rows = {f"Eole, {p} (trial)": speed for p, speed in trials.items()}
     for name, speed in (rows | {f"Eole, {fastest}": theirs, "translator": ours}).items():
         print(f"{name:28}{speed:8,.0f}")
+    print("ratio in each round:", *(f"{ours / theirs:.2f}" for theirs, ours in rounds))
     print(f"matrix products take {share:.0%} of our time")
     print(json.dumps({"ratio": round(ours / theirs, 2)}))
 
