@@ -32,7 +32,7 @@ COMMANDS = {
 @pytest.fixture
 def desk(tmp_path, monkeypatch, sample):
     """The files that the examples name."""
-    for name in ("book.en", "test.en", "train.en"):
+    for name in ("book.en", "guide.md", "test.en", "train.en"):
         shutil.copy(sample.en_path, tmp_path / name)
     for name in ("test.fr", "train.fr", "ours.fr", "theirs.fr"):
         shutil.copy(sample.fr_path, tmp_path / name)

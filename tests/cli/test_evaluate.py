@@ -60,3 +60,9 @@ def test_a_datasets_split(cli, sample, tmp_path, split):
     datasets.Dataset.from_list(rows[:3]).to_parquet(tmp_path / "train.parquet")
     files = ["--source", sample.en_path, "--reference", sample.fr_path]
     assert cli("evaluate", "--dataset", tmp_path, *split).out == cli("evaluate", *files).out
+
+
+@pytest.mark.parametrize("option", [["--beam", "1"], ["--raw"], ["--length-penalty", "0"]])
+def test_a_models_option_needs_a_model(cli, sample, option):
+    files = ["--reference", sample.fr_path, "--hypothesis", sample.fr_path]
+    assert f"{option[0]} is for a model" in cli("evaluate", *files, *option).code

@@ -24,6 +24,7 @@ KEPT = [
     *["👍🏽", "👨\u200d👩\u200d👧", "🇫🇷", "1️⃣", "▁", "東京", "Привет, мир", "مرحبا", "नमस्ते"],
     *["v2.3", "1.20.3-rc1", "AB-12345", "X9F3K2", "+1 (555) 010-9999", "555-0199", "2024-05-17"],
     *["@someone", "#topic", "--dry-run", "max_size", "run()", "H₂O"],
+    *["m[row][col]", "items[0]", "a[1]"],
     "{n, plural, one {# cat} other {# cats of {owner}}}",
 ]
 WORDS = ["we", "sent", "the", "letter", "to", "today,", "It", "is", "here.", "Plan", "B", "OK"]
@@ -228,11 +229,26 @@ def test_markup_that_parts_texts(bundled, frame):
 
 @pytest.mark.parametrize(
     ("opening", "closing"),
-    [(mark, mark) for mark in ["*", "_", "~~", '\\"', "&quot;"]] + [("[", '](a.html "It")')],
+    [(mark, mark) for mark in ["*", "_", "~~", '\\"', "&quot;"]]
+    + [("[", '](a.html "It")'), ("[", "][guide]"), ("[", "][1]")],
 )
 def test_marks_around_a_word(bundled, opening, closing):
     text = bundled.translate(f"We must {opening}never{closing} forget.").text
     assert f"{opening}jamais{closing}" in text
+
+
+def test_citations_stay_whole_and_in_place(bundled):
+    first, second = (found.text for found in bundled.translate(["It was cold.", "We left."]))
+    assert (
+        bundled.translate("It was cold.[1][2] We left.[3, 4]").text
+        == f"{first}[1][2] {second}[3, 4]"
+    )
+    assert " [12]" in bundled.translate("The method of [12] is faster.").text
+
+
+def test_an_escaped_space_is_one(bundled):
+    expected = bundled.translate("Mr Smith is here.").text.replace(" ", "&nbsp;", 1)
+    assert bundled.translate("Mr&nbsp;Smith is here.").text == expected
 
 
 @pytest.mark.parametrize("apostrophe", ["&#x27;", "&apos;", "\\'"])
@@ -244,7 +260,7 @@ def test_an_escaped_apostrophe_is_one(bundled, apostrophe):
 def test_a_pair_of_tags_is_never_left_empty():
     tags = [Insert(1, "<b>", Role.OPENING), Insert(2, "</b>", Role.TRAILING)]
     strengths = np.array([[1, 0, 0], [0, 0, 1]], np.float32)  # the tagged word has no partner
-    assert place("un deux.", tags, strengths) == [(3, "<b>"), (7, "</b>")]
+    assert place("un deux.", tags, strengths) == [(3, 3, "<b>"), (7, 7, "</b>")]
 
 
 def test_tabs_part_columns(bundled):

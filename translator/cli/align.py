@@ -10,7 +10,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from translator.alignment.endings import OTHER_PICTURES, PAGES, PICTURES
-from translator.cli.options import Once, add_encoding, add_model_options, load_translator
+from translator.cli.options import (
+    Once,
+    add_encoding,
+    add_model_options,
+    given_model_options,
+    load_translator,
+)
 from translator.cli.streams import (
     default_format,
     input_blocks,
@@ -59,8 +65,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from translator.alignment.result import ORIGINS
-
     suffix = Path(options.output or "").suffix.lower()
     _check(options, suffix)
     options.format = (options.format or default_format(options.output)).replace("jsonl", "json")
@@ -76,16 +80,7 @@ def run(options: argparse.Namespace) -> None:
         view = options.layer, options.head, options.grid, options.plain
         save(_align(options), Path(options.output), *view)
     else:
-        with output(options.output) as stream:
-            colour = stream.isatty() and not os.environ.get("NO_COLOR")
-            for number, alignment in enumerate(_align(options)):
-                if options.format == "pharaoh" and not number:  # that format has no room for it
-                    print(f"Links are from {ORIGINS[alignment.links_from]}.", file=sys.stderr)
-                if options.format == "text" and options.input:
-                    if not (alignment.source and alignment.target):
-                        continue
-                    print("\n" * bool(number) + f"Line {number + 1}", file=stream)
-                print(_render(alignment, options, colour), file=stream, flush=True)
+        _print(options)
 
 
 def _check(options: argparse.Namespace, suffix: str) -> None:
@@ -93,6 +88,8 @@ def _check(options: argparse.Namespace, suffix: str) -> None:
         raise TranslatorError("--links and --one-based are for scoring. Give --gold too.")
     if options.links and (options.text or options.input or suffix in PAGES):
         raise TranslatorError("--links takes only --gold: there is nothing to align or to draw.")
+    if options.links and (given := given_model_options(options)):
+        raise TranslatorError(f"{given[0]} is for a model, and --links needs none. Leave it out.")
     both = (options.text is None) == (options.input is None)
     if not options.links and (both or (options.input and options.target)):
         raise TranslatorError("Give either TEXT, with or without --target, or -i FILE.")
@@ -149,6 +146,21 @@ def _score(options: argparse.Namespace, page: bool) -> str:
         return json_line(vars(scores))
     figures = f"precision {scores.precision:.2f}  recall {scores.recall:.2f}  AER {scores.aer:.2f}"
     return f"{figures}  (links from {options.links or ORIGINS[scores.links_from]})"
+
+
+def _print(options: argparse.Namespace) -> None:
+    from translator.alignment.result import ORIGINS
+
+    with output(options.output) as stream:
+        colour = stream.isatty() and not os.environ.get("NO_COLOR")
+        for number, alignment in enumerate(_align(options)):
+            if options.format == "pharaoh" and not number:  # that format has no room for it
+                print(f"Links are from {ORIGINS[alignment.links_from]}.", file=sys.stderr)
+            if options.format == "text" and options.input:
+                if not (alignment.source and alignment.target):
+                    continue
+                print("\n" * bool(number) + f"Line {number + 1}", file=stream)
+            print(_render(alignment, options, colour), file=stream, flush=True)
 
 
 def _render(alignment: "Alignment", options: argparse.Namespace, colour: bool) -> str:

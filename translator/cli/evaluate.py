@@ -4,7 +4,13 @@ import argparse
 from typing import Any
 
 from translator import __version__
-from translator.cli.options import add_encoding, add_model_options, load_translator, positive
+from translator.cli.options import (
+    add_encoding,
+    add_model_options,
+    given_model_options,
+    load_translator,
+    positive,
+)
 from translator.cli.references import (
     Named,
     add_test_set_options,
@@ -42,8 +48,11 @@ def run(options: argparse.Namespace) -> None:
     from translator.evaluation.report import report
     from translator.evaluation.scores import RESAMPLES, SEED, compare
     from translator.locating import locate
+    from translator.text.markdown import is_markdown, read_markdown
 
     models = options.model or [None] * (not options.hypothesis)
+    if not models and (given := given_model_options(options)):
+        raise TranslatorError(f"{given[0]} is for a model. Add -m bundled, or leave it out.")
     if options.output and (len(models) != 1 or options.output == "-"):
         raise TranslatorError(
             "-o is a file for the translations of one model. The scores go to standard output."
@@ -57,6 +66,8 @@ def run(options: argparse.Namespace) -> None:
     files = [Named.read(path, options.encoding) for path in options.hypothesis]
     require_same_length([*references, *filter(None, [source]), *files])
     sources, expected = source.lines if source else [], [lines for _, lines in references]
+    if is_markdown(options.source):
+        sources = read_markdown(sources)
 
     systems = [_translate(options, model, sources) for model in models]
     systems += [({"name": path}, lines) for path, lines in files]

@@ -67,6 +67,14 @@ def add_model_options(
     )
 
 
+def given_model_options(options: argparse.Namespace) -> list[str]:
+    """Those that differ from their defaults."""
+    add_model_options(parser := argparse.ArgumentParser())
+    unset = vars(parser.parse_args([]))
+    given = (name for name in unset if getattr(options, name, unset[name]) != unset[name])
+    return [f"--{name.replace('_', '-')}" for name in given]
+
+
 def load_translator(options: argparse.Namespace) -> "Translator":
     from translator.api import Translator
 

@@ -2,6 +2,8 @@
 
 import argparse
 import os
+from collections.abc import Iterable
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from translator.cli.options import Once, add_encoding, add_model_options, load_translator, positive
@@ -28,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="FILE")
     add_encoding(parser)
     add("--paragraphs", action="store_true", help="join hard-wrapped lines; a line out for each")
+    add("--markdown", action="store_true", help="keep code blocks as they are, as for -i FILE.md")
     add("--format", choices=["text", "jsonl"], help="default: text, or jsonl for -o FILE.jsonl")
     add("--n-best", type=positive, default=0, metavar="K", help="the K best, as jsonl")
     add("--alignments", action="store_true", help="links between words, as jsonl")
@@ -39,6 +42,8 @@ def run(options: argparse.Namespace) -> None:
         raise TranslatorError("Give either TEXT or -i, not both.")
     if options.texts and all(map(os.path.isfile, options.texts)):
         refuse_file_name(options.texts[0])
+    if options.texts and options.markdown:
+        raise TranslatorError("--markdown is for a document: give -i FILE, or standard input.")
     details = options.n_best or options.alignments
     if details and options.format == "text":
         raise TranslatorError("--n-best and --alignments write jsonl. Leave out --format text.")
@@ -56,15 +61,22 @@ def run(options: argparse.Namespace) -> None:
         return [json_line(_record(t)) if as_json else t.text for t in translations]
 
     translate([])  # refuses bad settings before waiting for input
-    arguments = [text.replace("\r\n", " ").replace("\n", " ") for text in options.texts]
-    blocks = [arguments] if arguments else input_blocks(options.input, options.encoding)
-    if options.paragraphs and not arguments:
-        from translator.text.splitting import join_paragraphs
-
-        blocks = join_paragraphs(blocks)
+    blocks = _blocks(options)
     with output(options.output) as stream:
         for lines in process(blocks, translate, options.alignments):
             print(*lines, sep="\n", file=stream, flush=True)
+
+
+def _blocks(options: argparse.Namespace) -> Iterable[list[str]]:
+    from translator.text.markdown import is_markdown, read_markdown
+    from translator.text.splitting import join_paragraphs
+
+    if options.texts:
+        return [[text.replace("\r\n", " ").replace("\n", " ") for text in options.texts]]
+    blocks = input_blocks(options.input, options.encoding)
+    if options.markdown or is_markdown(options.input):
+        return [read_markdown(list(chain.from_iterable(blocks)), options.paragraphs)]
+    return join_paragraphs(blocks) if options.paragraphs else blocks
 
 
 def _record(translation: "Translation") -> dict[str, Any]:

@@ -14,7 +14,7 @@ from translator.text.normalisation import normalise
 from translator.text.pairing import pair_sentences
 from translator.text.rules import TextRules
 from translator.text.sentence import Draft, Sentence, restore, show
-from translator.text.splitting import Passage, sentence_spans, split_sentences
+from translator.text.splitting import Passage, Verbatim, sentence_spans, split_sentences
 from translator.text.tokenizer import Tokenizer
 
 SENTENCE_PIECES = 100  # training has few longer sources, and the model loses its way in them
@@ -42,6 +42,8 @@ class TextCodec:
     def read(self, text: str, line: int, whole: bool) -> Encoded:
         """`whole` keeps the text as one sequence. `line` is for error messages."""
         _require_readable(text, line)
+        if isinstance(text, Verbatim):
+            return Encoded(Passage.cut(text, []), [])
         if whole:
             return self._read_stretches(text, [(0, len(text))] * bool(text.strip()), line, False)
         spans = self.finder.find(text)
@@ -76,7 +78,7 @@ class TextCodec:
         # Byte pieces can spell a line break, which would shift every line after it.
         texts = [" ".join(self.tokenizer.decode(found).split()) for found in pieces]
         if not source.shown:
-            return [Draft(None, text) for text in texts]
+            return [Draft(text) for text in texts]
         return [restore(*both, self.rules) for both in zip(source.shown, texts, strict=True)]
 
     def read_pair(

@@ -19,6 +19,7 @@ from translator.text.tokenizer import UNKNOWN, Tokenizer
 
 _BARE_DECIMAL = re.compile(r"(?<![^\s($-])\.(?=\d)")
 _APOSTROPHE = re.compile(ESCAPED_APOSTROPHE)
+_ONLY_SPACE = re.compile(r"&nbsp;<?\w")  # all that parts two words
 _PER = re.compile(r"/(?<=\d/)(?=(?:hour|day|night|week|month|year|person|user)\b)")
 _TIGHT_COMMA = re.compile(r"[,;](?<=[a-z]{2}.)(?=[a-z]{2})")
 _PLAIN_DIGITS = str.maketrans("０１２３４５６７８９−", "0123456789-")
@@ -42,26 +43,25 @@ class Sentence:
 class Draft:
     """An answer that lacks only its spans. Placing `inserts` takes the links between words."""
 
-    sentence: Sentence | None  # a raw answer has none
     target: str
+    source: str = ""  # as the model was shown it
+    apostrophe: str = "'"
     edits: list[tuple[int, int, str]] = field(default_factory=list)  # a stretch, and its new text
     inserts: list[Insert] = field(default_factory=list)
 
     def pair(self) -> tuple[str, str]:
-        assert self.sentence is not None
-        return self.sentence.shown, self.target.replace(NO_BREAK_SPACE, "")
+        return self.source, self.target.replace(NO_BREAK_SPACE, "")
 
     def place(self, strengths: NDArray[np.float32]) -> None:
         """`strengths` (target words, source words) is for `pair`."""
-        self.edits += [(at, at, text) for at, text in place(self.target, self.inserts, strengths)]
+        self.edits += place(self.target, self.inserts, strengths)
 
     def text(self) -> str:
-        apostrophe = self.sentence.apostrophe if self.sentence else "'"
         result, done = "", 0
         for start, end, text in sorted(self.edits, key=lambda edit: edit[:2]):
-            result += self.target[done:start].replace("'", apostrophe) + text
+            result += self.target[done:start].replace("'", self.apostrophe) + text
             done = end
-        return result + self.target[done:].replace("'", apostrophe)
+        return result + self.target[done:].replace("'", self.apostrophe)
 
 
 def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
@@ -84,7 +84,9 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
             else:
                 mark = " " * space_before + text[start:end]
             before = normalise(shown)
-            marks.append(Insert(len(before.split()), mark, role, not before[-1:].isalnum()))
+            is_space = bool(_ONLY_SPACE.match(text, start)) and not space_before
+            after_punctuation = is_space or not before[-1:].isalnum()
+            marks.append(Insert(len(before.split()), mark, role, after_punctuation, is_space))
             inside_a_word = role is Role.TRAILING and text[end : end + 1].isalnum()
             shown += " " * (inside_a_word or (role is Role.OPENING and shown[-1:].isalnum()))
         done = end
@@ -126,7 +128,7 @@ def restore(sentence: Sentence, answer: str, rules: TextRules) -> Draft:
     elif sentence.lower_case:
         target = target[:1].upper() + target[1:]
     if not sentence.nouns and not inserts:
-        return Draft(sentence, rules.typeset(target))
+        return Draft(rules.typeset(target), shown, sentence.apostrophe)
 
     if sentence.nouns:
         target = stand_ins.tidy(target, shown, sentence.nouns)
@@ -138,7 +140,8 @@ def restore(sentence: Sentence, answer: str, rules: TextRules) -> Draft:
     for letter, noun in nouns.items():
         if letter not in found:
             inserts.append(Insert(len(shown[: places.get(letter)].split()), noun, Role.NOUN))
-    return Draft(sentence, target, edits, sorted(inserts, key=lambda insert: insert.words_before))
+    inserts.sort(key=lambda insert: insert.words_before)
+    return Draft(target, shown, sentence.apostrophe, edits, inserts)
 
 
 def _localised(noun: str, rules: TextRules) -> str:

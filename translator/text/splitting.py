@@ -24,6 +24,10 @@ _LETTER = re.compile(r"[^\W\d_]")
 Fits = Callable[[int, int], bool]  # whether the model can take the text between these whole
 
 
+class Verbatim(str):
+    """A line that is all gap, such as one inside a block of code."""
+
+
 @dataclass(frozen=True)
 class Passage:
     """The text is gaps[0], sentences[0], gaps[1], …, gaps[-1]."""

@@ -18,12 +18,13 @@ class Insert(NamedTuple):
     text: str  # with the space that parted it from the words that it belongs to
     role: Role
     after_punctuation: bool = False
+    is_space: bool = False  # it takes the place of one
 
 
 def place(
     target: str, inserts: list[Insert], strengths: NDArray[np.float32]
-) -> list[tuple[int, str]]:
-    """Where in `target` each insert goes. They keep their order, so tags stay well nested.
+) -> list[tuple[int, int, str]]:
+    """The stretch of `target` that each insert takes. They keep their order, so tags stay nested.
 
     `strengths` of links is (target words, source words). Each insert takes the gap that best
     parts the target words of its left from those of its right.
@@ -54,5 +55,5 @@ def place(
             offset = floor + len(rest[0].rstrip(_PUNCTUATION) or rest[0]) if rest else floor
         opened = insert.words_before if insert.role is Role.OPENING else None
         floor = max(floor, offset)
-        placed.append((floor, text))
+        placed.append((floor, floor + (insert.is_space and target.startswith(" ", floor)), text))
     return placed

@@ -30,6 +30,7 @@ _ENDINGS = (
     "ini|cfg|conf|docx?|xlsx?|pptx?|png|jpe?g|gif|svg|mp[34]"
 )
 ESCAPED_APOSTROPHE = r"(?<=\w)(?:&(?:apos|rsquo|#0?39|#x27|#8217);|\\')(?=\w)"
+_CITATION = r"(?:\[\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\](?!\())"
 _NOUNS = [
     r"(?<![\w`])(?P<ticks>`{1,3})(?:(?!'')[^`\n]){1,2000}(?P=ticks)",
     r"<(?P<verbatim>code|kbd|samp|var|tt)\b[^<>\n]{0,200}>.{0,2000}?</(?P=verbatim)>",
@@ -51,6 +52,10 @@ _NOUNS = [
     # Handles, hashtags, options, identifiers and calls.
     r"(?<![\w&])[@#]\w*[^\W\d]\w*|(?<![^\s(\[])--(?![^\n]{0,200}?\w--(?:\s|$))[a-z][\w-]*(?:=\S*\w)?",
     r"(?<![\w.])(?:[\w.]*[^\W_]_+[^\W_][\w.]*\b(?:\(\))?|[A-Za-z_][\w.]*\(\)|__\w+__)",
+    # Subscripts, and a citation that is a part of the sentence.
+    rf"(?<![\w.])[A-Za-z_]\w*+(?:\.\w+)*+(?!(?<=\w\w)(?:\[e?s\]|(?!\[0){_CITATION}))"
+    r"(?:\[[\w'\":,+-]{0,60}\](?!\())++",
+    rf"(?<=\w ){_CITATION}++(?![(\[:])",
     # Stars with no partner, as in 2**3 and **kwargs, are not bold.
     r"(?<![\w*])(?<!\*\*[^\n]{1,500})\w*\*\*\w++(?![^\n]{0,500}\*\*)",
     # Fractions, and digits that a symbol or a tag joins.
@@ -67,12 +72,16 @@ _NOUNS = [
 # Words in angle brackets are a tag only if what follows its name looks like attributes.
 _ATTRIBUTES = r"\s(?=[^<>\n]{0,2000}=|/?>|checked|controls|disabled|hidden|open|required|selected)"
 _TAG = rf"[A-Za-z][\w:.-]*(?:{_ATTRIBUTES}[^<>\n]{{0,2000}})?|\d+"
-# How a Markdown link ends.
-_LINK = r'\]\((?:[^\s()]|\([^\s()]{0,200}\)){1,2000}(?: "[^"\n]{0,500}")?\)'
+# How a Markdown link ends: in its address, or after words in a label, unlike a[i][j] and [1][2].
+_LINK = (
+    r'(?:\]\((?:[^\s()]|\([^\s()]{0,200}\)){1,2000}(?: "[^"\n]{0,500}")?\)'
+    r"|\]\[(?<=(?<![\w\]])\[(?=[^\[\]\n]{0,500}?\p{L}{2})[^\[\]\n]{2,500}..)[^\[\]\n]{1,100}\])"
+)
 _QUOTE = r'\\"|&quot;'
 _TRAILING = [
     rf"</(?:{_TAG})>|<(?:{_TAG})/>|<br>|<!--.{{0,2000}}?-->|\[/[a-z]+\]",
     rf"{_LINK}|\[\^\w+\]|&nbsp;|(?<=[^\s*])\*\*|(?<=\S)(?:~~|{_QUOTE})(?!\w)",
+    rf"(?<=\S){_CITATION}+",
     r"(?<=(?<![\w*])\*\w[^*\n]{0,200}(?<! ))\*(?![\w*])|(?<=(?<!\w)_[^\W_][^_\n]{0,200})_(?!\w)",
     r"(?:[\d#*]\uFE0F?\u20E3|[[\p{So}\p{Co}\p{Cn}\p{Extended_Pictographic}\p{Emoji_Modifier}]--[°]]"
     r"[\u200D\uFE0E\uFE0F\U000E0020-\U000E007F]*)+|(?<!\S)[:;]-?[()DP](?!\S)",
