@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import json
 
@@ -127,6 +128,24 @@ def test_a_folders_files_are_of_the_split_that_their_path_names(tmp_path, monkey
     found = [[en for en, _ in read("json", split=s)] for s in ("train", "validation", "test")]
     assert found == [[*names[:2], "train.csv"], ["dev-1.csv"], ["test/a.csv"]]
     assert read(folder, split="validation") == read(folder / "a.csv", split="test")
+
+
+@pytest.mark.parametrize("folder", ["train_test_split", "training-data", "train"])
+def test_the_innermost_name_gives_the_split(tmp_path, folder):
+    (tmp_path / folder).mkdir()
+    for name in ("train", "test"):
+        (tmp_path / folder / f"{name}.csv").write_text(f"en,fr\n{name},x")
+    assert (read(tmp_path), read(tmp_path, split="test")) == ([("train", "x")], [("test", "x")])
+
+
+def test_id_is_no_region(tmp_path):
+    (tmp_path / "a.csv").write_text("en_id,en_US,fr_id,fr_CA\n1,Yes.,2,Oui.")
+    assert read(tmp_path / "a.csv") == [("Yes.", "Oui.")]
+
+
+def test_an_ending_counts_in_any_case(cli, tmp_path):
+    cli("translate", "Yes.", "-o", tmp_path / "A.JSONL.GZ")
+    assert json.loads(gzip.decompress((tmp_path / "A.JSONL.GZ").read_bytes()))["source"] == "Yes."
 
 
 def test_a_topic_in_a_files_name_is_no_split(tmp_path):

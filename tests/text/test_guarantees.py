@@ -24,7 +24,8 @@ KEPT = [
     *["👍🏽", "👨\u200d👩\u200d👧", "🇫🇷", "1️⃣", "▁", "東京", "Привет, мир", "مرحبا", "नमस्ते"],
     *["v2.3", "1.20.3-rc1", "AB-12345", "X9F3K2", "+1 (555) 010-9999", "555-0199", "2024-05-17"],
     *["@someone", "#topic", "--dry-run", "max_size", "run()", "H₂O"],
-    *["m[row][col]", "items[0]", "a[1]"],
+    *["m[row][col]", "items[0]", "a[1]", "$$E = mc^2$$", r"$n \to \infty$", "``a `b` c``"],
+    *["<https://example.org>", "data:image/png;base64,iVBOR+w0", r"max\_size", r"\*"],
     "{n, plural, one {# cat} other {# cats of {owner}}}",
 ]
 WORDS = ["we", "sent", "the", "letter", "to", "today,", "It", "is", "here.", "Plan", "B", "OK"]
@@ -215,6 +216,7 @@ def test_paragraphs_keep_their_order():
         "<tr><td>{}</td><td>{}</td></tr>",
         '<h1 class="a">{}</h1><style>p {{ color: red; }}</style><p>{}</p>',
         "| {} | {} |",
+        "|{}||{}|",
         "{} > {}",
         "{}\\n\\n{}",
         "{}\n```bash title=a\nmake the house\n```\n> [!NOTE]\n{}",
@@ -229,8 +231,16 @@ def test_markup_that_parts_texts(bundled, frame):
 
 @pytest.mark.parametrize(
     ("opening", "closing"),
-    [(mark, mark) for mark in ["*", "_", "~~", '\\"', "&quot;"]]
-    + [("[", '](a.html "It")'), ("[", "][guide]"), ("[", "][1]")],
+    [(mark, mark) for mark in ["*", "_", "***", "~~", r"\*", '\\"', "&quot;"]]
+    + [
+        ("[", '](a.html "It")'),
+        ("[", "][guide]"),
+        ("[", "][1]"),
+        ("[**", "**][a]"),
+        ("[![", "][b]][c]"),
+        ("__[", "](a_b)__"),
+        ("[![", "](b.svg)](ci)"),
+    ],
 )
 def test_marks_around_a_word(bundled, opening, closing):
     text = bundled.translate(f"We must {opening}never{closing} forget.").text
@@ -246,6 +256,10 @@ def test_citations_stay_whole_and_in_place(bundled):
     assert " [12]" in bundled.translate("The method of [12] is faster.").text
 
 
+def test_an_overlong_run_after_a_comma_stays(bundled):
+    assert bundled.translate(f"key,{'qxz' * 200}").text.endswith("qxz" * 200)
+
+
 def test_an_escaped_space_is_one(bundled):
     expected = bundled.translate("Mr Smith is here.").text.replace(" ", "&nbsp;", 1)
     assert bundled.translate("Mr&nbsp;Smith is here.").text == expected
@@ -255,6 +269,12 @@ def test_an_escaped_space_is_one(bundled):
 def test_an_escaped_apostrophe_is_one(bundled, apostrophe):
     expected = bundled.translate("It isn't here.").text.replace("'", apostrophe)
     assert apostrophe in expected == bundled.translate(f"It isn{apostrophe}t here.").text
+
+
+def test_an_opening_tag_stands_before_a_word():
+    tags = [Insert(2, "</b>", Role.TRAILING), Insert(2, "<i>", Role.OPENING)]
+    strengths = np.array([[0, 1, 1], [1, 0, 0], [0, 0, 1]], np.float32)
+    assert place("un deux trois", tags, strengths) == [(7, 7, "</b>"), (8, 8, "<i>")]
 
 
 def test_a_pair_of_tags_is_never_left_empty():

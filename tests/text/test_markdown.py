@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from translator.text.markdown import read_markdown
-from translator.text.splitting import Verbatim
 
 CODE = [
     "```bash\nmake the house\n\n# build it now\n```",
@@ -17,9 +16,11 @@ CODE = [
     "<div><pre>\nkeep this text\n</pre></div>",
     '<div\n  class="big red house">',
     '[guide]:\n  https://example.org/guide\n  "The guide"',
-    "$$\nspeed + time\n$$",
+    "$$\nspeed\n\n- time\n$$",
+    f"![](data:image/png;base64,{'iVBOR+w0/KGgo' * 2000})",
+    f'<img src="data:image/png;base64,{"iVBOR+w0/KGgo" * 2000}">',
 ]
-FRAME = "---\ntitle: The red house\n---\n{0}\n\n{1}\n\n{0}\n"
+FRAME = "---\n\ntitle: The red house\n---\n{0}\n\n{1}\n\n{0}\n"
 
 
 @pytest.mark.parametrize("code", CODE)
@@ -31,11 +32,44 @@ def test_what_is_no_prose_stays(cli, bundled, tmp_path, code):
     assert cli("translate", "--markdown", "--paragraphs", stdin=document.encode()).out == expected
 
 
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "|{}|{}|\n|-|-|",
+        "{}|{}\n-|-",
+        '!!! note "{}"\n\n    {}',
+        "::: warning {}\n{}\n:::",
+        "{}\n\n[^long-note]: {}",
+        "{}\\\n{}",
+        '<p>{} <a\n  class="big red">{}</a></p>',
+        "{} <!-- a note\nfor editors --> {}",
+        "{}\n$$\nspeed = distance\n$$\n{}",
+    ],
+)
+def test_markup_around_prose(cli, bundled, frame):
+    texts = ["Red", "We sell shoes"]
+    expected = frame.format(*bundled.translate(texts)) + "\n"
+    assert cli("translate", "--markdown", stdin=frame.format(*texts).encode()).out == expected
+
+
+def test_a_link_keeps_the_label_that_its_words_were():
+    lines = ["See [the Guide], [the guide][], [this] and `[the guide]`.", "", "[the guide]: a.md"]
+    expected = "See [the Guide][the Guide], [the guide][the guide], [this] and `[the guide]`."
+    assert read_markdown(lines) == [expected, *lines[1:]]
+
+
+def test_raw_keeps_nothing(cli, tmp_path):
+    (path := tmp_path / "a.md").write_text("    We sell shoes.")
+    assert (
+        cli("translate", "--raw", "-i", path).out == cli("translate", "--raw", "We sell shoes.").out
+    )
+
+
 def test_json_and_evaluate_agree_with_text(cli, tmp_path):
     (path := tmp_path / "guide.md").write_text(FRAME.format("We sell shoes.", CODE[0]))
     text = cli("translate", "-i", path).out
     records = cli("translate", "-i", path, "--n-best", 2, "--alignments").out.splitlines()
-    assert [json.loads(line)["translation"] for line in records][5:10] == CODE[0].split("\n")
+    assert [json.loads(line)["translation"] for line in records][6:11] == CODE[0].split("\n")
     cli("evaluate", "--source", path, "--reference", path, "-o", tmp_path / "out")
     assert (tmp_path / "out").read_text("utf-8") == text
 
@@ -47,10 +81,18 @@ def test_a_stray_fence_in_plain_lines_stops_nothing(cli, bundled):
 
 @pytest.mark.parametrize(
     "document",
-    ["---\nWe left.\n\n---", "- One\n\n    We left.", "<div>\nWe left.\n</div>", "[^1]: Yes."],
+    [
+        "---\nWe left.\n\n---",
+        "- One\n\n    We left.",
+        "<div>\nWe left.\n</div>",
+        "[^1]: We left.",
+        "[^1]: A\n\n    We left.",
+        "$$x$$ We left. $$y$$",
+        "The `<script>` tag.\nWe left.",
+    ],
 )
 def test_prose_that_looks_like_code(document):
-    assert not any(isinstance(line, Verbatim) for line in read_markdown(document.split("\n")))
+    assert "We left." in "".join(line.prose for line in read_markdown(document.split("\n")))
 
 
 @pytest.mark.parametrize(
@@ -60,7 +102,16 @@ def test_prose_that_looks_like_code(document):
         ("- It is\n  late.\n- Go", "- It is late.\n- Go"),
         ("It is\nlate.  \nGo\nhome.", "It is late.  \nGo home."),
         ("> [!NOTE]\n> It is\n> late.", "> [!NOTE]\n> It is late."),
-        *[(same, same) for same in ["Title\n=====", "a | b\n-|-\nc | d", "[^1]: A b\n[^2]: C d"]],
+        *[
+            (same, same)
+            for same in [
+                "Title\n=====",
+                "a | b\n-|-\nc | d",
+                "[^a-b]: A b\n[^2]: C d",
+                "::: note\nA b\n:::",
+                "So:\n$$\na\n$$",
+            ]
+        ],
     ],
 )
 def test_paragraphs(wrapped, joined):

@@ -18,7 +18,7 @@ from translator.cli.references import (
     read_test_set,
     require_same_length,
 )
-from translator.cli.streams import json_line, output, process, require_writable
+from translator.cli.streams import is_markdown, json_line, output, process, require_writable
 from translator.errors import TranslatorError
 
 EXAMPLE = "translator evaluate --source test.en --reference test.fr"
@@ -48,7 +48,6 @@ def run(options: argparse.Namespace) -> None:
     from translator.evaluation.report import report
     from translator.evaluation.scores import RESAMPLES, SEED, compare
     from translator.locating import locate
-    from translator.text.markdown import is_markdown, read_markdown
 
     models = options.model or [None] * (not options.hypothesis)
     if not models and (given := given_model_options(options)):
@@ -66,7 +65,9 @@ def run(options: argparse.Namespace) -> None:
     files = [Named.read(path, options.encoding) for path in options.hypothesis]
     require_same_length([*references, *filter(None, [source]), *files])
     sources, expected = source.lines if source else [], [lines for _, lines in references]
-    if is_markdown(options.source):
+    if is_markdown(options.source) and not options.raw:
+        from translator.text.markdown import read_markdown
+
         sources = read_markdown(sources)
 
     systems = [_translate(options, model, sources) for model in models]

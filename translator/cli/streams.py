@@ -12,7 +12,7 @@ from typing import Any, TextIO, TypeVar, cast
 
 from translator.defaults import BLOCK_ALIGNMENTS, BLOCK_LINES
 from translator.errors import LineError, TranslatorError
-from translator.text.lines import decode_blocks, read_blocks
+from translator.text.lines import decode_blocks, is_gzipped, read_blocks, suffix
 
 Result = TypeVar("Result")
 
@@ -71,8 +71,11 @@ def process(
 
 
 def default_format(path: str | None) -> str:
-    is_json = (path or "").lower().removesuffix(".gz").endswith((".json", ".jsonl"))
-    return "jsonl" if is_json else "text"
+    return "jsonl" if suffix(path or "") in (".json", ".jsonl") else "text"
+
+
+def is_markdown(path: str | None) -> bool:
+    return suffix(path or "") in (".md", ".markdown")
 
 
 def _standard_stream(path: str) -> TextIO | None:
@@ -110,7 +113,7 @@ def output(path: str | None) -> Iterator[TextIO]:
     from translator.atomic import replacing
 
     require_writable(path)
-    opener: Any = gzip.open if path.endswith(".gz") else open
+    opener: Any = gzip.open if is_gzipped(path) else open
     with (
         replacing(Path(path)) as draft,
         opener(draft, "wt", encoding="utf-8", newline="\n") as stream,

@@ -10,6 +10,7 @@ from translator.cli.options import Once, add_encoding, add_model_options, load_t
 from translator.cli.streams import (
     default_format,
     input_blocks,
+    is_markdown,
     json_line,
     output,
     process,
@@ -44,6 +45,8 @@ def run(options: argparse.Namespace) -> None:
         refuse_file_name(options.texts[0])
     if options.texts and options.markdown:
         raise TranslatorError("--markdown is for a document: give -i FILE, or standard input.")
+    if options.raw and options.markdown:
+        raise TranslatorError("--raw keeps nothing from the model. Leave out --markdown.")
     details = options.n_best or options.alignments
     if details and options.format == "text":
         raise TranslatorError("--n-best and --alignments write jsonl. Leave out --format text.")
@@ -68,13 +71,14 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _blocks(options: argparse.Namespace) -> Iterable[list[str]]:
-    from translator.text.markdown import is_markdown, read_markdown
     from translator.text.splitting import join_paragraphs
 
     if options.texts:
         return [[text.replace("\r\n", " ").replace("\n", " ") for text in options.texts]]
     blocks = input_blocks(options.input, options.encoding)
-    if options.markdown or is_markdown(options.input):
+    if options.markdown or (is_markdown(options.input) and not options.raw):
+        from translator.text.markdown import read_markdown
+
         return [read_markdown(list(chain.from_iterable(blocks)), options.paragraphs)]
     return join_paragraphs(blocks) if options.paragraphs else blocks
 

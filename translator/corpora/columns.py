@@ -13,7 +13,7 @@ LANGUAGE_NAMES = {
     "it": ["italian", "ita", "italiano"],
     "pt": ["portuguese", "por", "português"],
 }
-_REGION = re.compile(r" ?\(.*\)$|(?<=^\w\w)[-_]\w\w$")  # English (US), fr_CA
+_REGION = re.compile(r" ?\((?!id\)).*\)$|(?<=^\w\w)[-_](?!id|n[or])\w\w$")  # English (US), fr_CA
 
 
 def find_columns(

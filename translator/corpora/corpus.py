@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from translator.errors import TranslatorError
+from translator.text.lines import suffix
 
 SPREADSHEETS = (".csv", ".tsv", ".tab", ".txt")
 JSON = (".json", ".jsonl", ".ndjson")
@@ -77,12 +78,14 @@ class Corpus:
 
 
 def _named_splits(paths: list[Path]) -> list[str | None]:
-    """The split that each path names, if any."""
-    words = [re.findall(r"[^\W\d_]+", path.as_posix().lower()) for path in paths]
+    """The split that each path names, if any. Whole names count before words, innermost first."""
+    names = [list(map(_unnumbered, _names(path))) for path in paths]
+    words = [re.findall(r"[^\W\d_]+", " ".join(path.parts[::-1]).lower()) for path in paths]
     # Only beside a "pairs-train" is "blood-test" sure to name a split.
     if not any("train" in each for each in words):
-        words = [list(map(_unnumbered, _names(path))) for path in paths]
-    return [next(filter(None, map(_SPLITS.get, each)), None) for each in words]
+        words = [[] for _ in paths]
+    clues = (whole[::-1] + parts for whole, parts in zip(names, words, strict=True))
+    return [next(filter(None, map(_SPLITS.get, each)), None) for each in clues]
 
 
 def _names(path: Path) -> list[str]:
@@ -91,10 +94,6 @@ def _names(path: Path) -> list[str]:
 
 def _unnumbered(name: str) -> str:
     return re.sub(r"[-_ ]?\d+(-of-\d+.*)?$", "", name)
-
-
-def suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 def _tables_in(folder: Path) -> list[Path]:

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from translator.corpora.columns import LANGUAGE_NAMES, find_columns, how_to_name
-from translator.corpora.corpus import ARROW, JSON, SPREADSHEETS, Corpus, suffix
+from translator.corpora.corpus import ARROW, JSON, SPREADSHEETS, Corpus
 from translator.corpora.spreadsheet import read_spreadsheet
 from translator.errors import TranslatorError
 from translator.extras import needs_extra
-from translator.text.lines import read_lines
+from translator.text.lines import read_lines, suffix
 from translator.text.rules import base_language
 
 Pair = tuple[str, str]

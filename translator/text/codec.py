@@ -14,7 +14,7 @@ from translator.text.normalisation import normalise
 from translator.text.pairing import pair_sentences
 from translator.text.rules import TextRules
 from translator.text.sentence import Draft, Sentence, restore, show
-from translator.text.splitting import Passage, Verbatim, sentence_spans, split_sentences
+from translator.text.splitting import Marked, Passage, sentence_spans, split_sentences
 from translator.text.tokenizer import Tokenizer
 
 SENTENCE_PIECES = 100  # training has few longer sources, and the model loses its way in them
@@ -42,11 +42,10 @@ class TextCodec:
     def read(self, text: str, line: int, whole: bool) -> Encoded:
         """`whole` keeps the text as one sequence. `line` is for error messages."""
         _require_readable(text, line)
-        if isinstance(text, Verbatim):
-            return Encoded(Passage.cut(text, []), [])
         if whole:
             return self._read_stretches(text, [(0, len(text))] * bool(text.strip()), line, False)
-        spans = self.finder.find(text)
+        prose = text.prose if isinstance(text, Marked) else text
+        spans = self.finder.find(prose)
         shown: dict[tuple[int, int], Sentence] = {}
 
         def fits(start: int, end: int) -> bool:
@@ -58,7 +57,7 @@ class TextCodec:
                 shown[start, end] = sentence
             return sentence is not None and len(sentence.pieces) <= SENTENCE_PIECES
 
-        passage = split_sentences(text, _masked(text, spans), self.languages[0], fits)
+        passage = split_sentences(text, _masked(prose, spans), self.languages[0], fits)
         sentences = [shown[span] for span in passage.spans()]
         return Encoded(passage, [sentence.pieces for sentence in sentences], sentences)
 

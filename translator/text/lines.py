@@ -12,6 +12,15 @@ from translator.errors import TranslatorError
 BLOCK_BYTES = 1 << 18
 
 
+def is_gzipped(path: str | Path) -> bool:
+    return str(path).lower().endswith(".gz")
+
+
+def suffix(path: str | Path) -> str:
+    """In lower case, and before any .gz."""
+    return Path(str(path).lower().removesuffix(".gz")).suffix
+
+
 def read_lines(path: str | Path, encoding: str = "utf-8") -> Iterator[str]:
     for block in read_blocks(path, encoding):
         yield from block
@@ -20,7 +29,7 @@ def read_lines(path: str | Path, encoding: str = "utf-8") -> Iterator[str]:
 def read_blocks(path: str | Path, encoding: str = "utf-8") -> Iterator[list[str]]:
     """The lines of a text file, which may be gzipped, some thousands at a time."""
     try:
-        with gzip.open(path) if str(path).endswith(".gz") else open(path, "rb") as stream:
+        with gzip.open(path) if is_gzipped(path) else open(path, "rb") as stream:
             yield from decode_blocks(stream, encoding, str(path))
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise TranslatorError(f"{path} is not a whole gzip file: {error}") from None

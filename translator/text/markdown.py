@@ -2,78 +2,108 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import Any
 
-from translator.text.splitting import Verbatim
+from markdown_it import MarkdownIt
+from markdown_it.common.utils import normalizeReference
+from markdown_it.token import Token
+from mdit_py_plugins.admon import admon_plugin
+from mdit_py_plugins.footnote import footnote_plugin
 
-if TYPE_CHECKING:
-    from markdown_it.token import Token
+from translator.text.splitting import HIDDEN, Marked
 
-_FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(?:#.*\n)*[\w-]+ *[:=](?s:.*?)\n\1 *$", re.M)
-_HTML_CODE = re.compile(
-    r"<(script|style|pre)\b.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)|<\w[^<>]*>", re.S | re.I
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?: *(?:#.*)?\n)*+[\w-]+ *[:=](?s:.*?)\n\1 *$", re.M)
+_CODE_SPAN = r"(?<!`)(?P<ticks>`++)(?:[^\n]|\n(?!\n)){1,2000}?(?<!`)(?P=ticks)(?!`)"
+# Within a line, these are spans like any other.
+_MAY_WRAP = re.compile(
+    rf"{_CODE_SPAN}|\$\$[^$]+\$\$|<!--.{{0,5000}}?-->"
+    r"|^[ >]*+(?:<(?!script|style|pre\b)[^<>\n]*> *)*+"
+    r"(?:<(?P<tag>script|style|pre)\b.*?(?:</(?P=tag)>|\Z)|<!--.*?(?:-->|\Z))"
+    r"|<[a-z][\w-]*\s+[\w:-]+=[^<>]*>",
+    re.S | re.M | re.I,
 )
-_FORMULA = re.compile(r"\$\$.*\$\$", re.S)
-# A hard break ends a line, an alert's kind stands alone, and each footnote starts its own.
-_ENDS_A_LINE, _STARTS_A_LINE = (
-    re.compile(r"(  |\\|<br ?/?>|\[![A-Z]+\])$"),
-    re.compile(r"\[\^\w+\]:"),
+# What opens or closes a box in the dialects of MkDocs, Docusaurus and GitHub. A title may follow.
+_MARKER = re.compile(
+    r'^[ >]*(?::{3,} *[\w-]*|(?:!!!|\?\?\?\+?) +[\w -]+(?:"(?P<title>.*)")?|\[![A-Z]+\])', re.M
 )
-
-
-def is_markdown(path: str | None) -> bool:
-    return (path or "").lower().removesuffix(".gz").endswith((".md", ".markdown"))
+_HARD_BREAK = re.compile(r"(  |\\|<br ?/?>)$")
+_PIPE = re.compile(r"(?<!\\)\|")
+_BARE_LINK = re.compile(rf"{_CODE_SPAN}|(?<![\]\\\w])\[(?P<label>[^\[\]^]+)\](?:\[\]|(?![(\[]))")
+_WORD = re.compile(r"[^\W\d_]{2}")
 
 
 def read_markdown(lines: list[str], join_paragraphs: bool = False) -> list[str]:
-    """The lines, of which those that are no prose are `Verbatim`."""
-    from markdown_it import MarkdownIt
-
-    text = "\n".join(lines).replace("\r", " ")  # CommonMark would end a line there
-    front = _FRONT_MATTER.match(text)
-    skipped = front[0].count("\n") + 1 if front else 0
-    parser = MarkdownIt("commonmark", {"inline_definitions": True}).enable("table")
-    blocks = parser.disable("inline").parse(
-        "\n" * skipped + text[front.end() + 1 if front else 0 :]
-    )
-
-    result = dict(enumerate(lines))
-    for i in range(skipped):
-        result[i] = Verbatim(lines[i])
-    for block in blocks:
-        first, end = block.map or (0, 0)
-        if verbatim := list(_verbatim_lines(block, first, end)):
-            result.update({i: Verbatim(lines[i]) for i in verbatim})
-        elif join_paragraphs and block.type == "inline":
-            for start, rest in _wrapped_lines(block.content, first):
-                parts = [lines[start], *rest.values()]
-                result[start] = " ".join([*map(str.rstrip, parts[:-1]), parts[-1]])
-                for i in rest:
-                    del result[i]
-    return list(result.values())
+    """Each line, as `Marked`."""
+    document = _Document(lines)
+    if join_paragraphs:
+        document = _Document(list(document.joined()))
+    return list(map(document.with_labels, document.lines))
 
 
-def _verbatim_lines(block: "Token", first: int, end: int) -> Iterator[int]:
-    is_link = block.type == "definition" and not block.meta["label"].startswith("^")
-    if is_link or block.type in ("fence", "code_block") or _FORMULA.fullmatch(block.content):
-        yield from range(first, end)
-    elif block.type == "html_block":
-        line, done = first, 0
-        for code in _HTML_CODE.finditer(block.content.rstrip("\n")):
-            line += block.content.count("\n", done, code.start())
-            done = code.start()
-            if breaks := code[0].count("\n"):  # within a line, it is a span like any other
-                yield from range(line, line + breaks + 1)
+class _Document:
+    def __init__(self, lines: list[str]) -> None:
+        text = "\n".join(lines).replace("\r", " ")  # CommonMark would end a line there
+        parser = MarkdownIt("commonmark", {"inline_definitions": True}).enable("table")
+        parser.use(admon_plugin).use(footnote_plugin, move_to_end=False).disable("inline")
+        found: dict[str, Any] = {}
+        body = _FRONT_MATTER.sub(lambda front: "\n" * front[0].count("\n"), text)
+        self.blocks: list[Token] = [block for block in parser.parse(body, found) if block.map]
+        self.labels = set(found.get("references", ()))
+
+        prose = _FRONT_MATTER.sub(_hide, text).split("\n")
+        for block in self.blocks:
+            for i in _line_numbers(block):
+                if block.type in ("fence", "code_block", "definition"):
+                    prose[i] = HIDDEN * len(prose[i])
+                elif block.type == "tr_open":
+                    prose[i] = _PIPE.sub(HIDDEN, prose[i])
+        text = _MAY_WRAP.sub(lambda x: _hide(x) if "\n" in x[0] else x[0], "\n".join(prose))
+        text = _MARKER.sub(_hide_marker, text)
+        self.lines = list(map(Marked, lines, text.split("\n")))
+
+    def joined(self) -> Iterator[str]:
+        """Makes one line of those that Markdown shows as one."""
+        continuing: dict[int, str] = {}  # without the indent or the `>`
+        for block in self.blocks:
+            if block.type == "inline":
+                _, *later = zip(_line_numbers(block), block.content.split("\n"), strict=False)
+                for i, text in later:
+                    before, line = self.lines[i - 1 : i + 1]
+                    if _flows(before) and _flows(line) and not _HARD_BREAK.search(before):
+                        continuing[i] = text.strip() + " " * (len(line) - len(line.rstrip(" ")))
+        parts: list[str] = []
+        for i, line in enumerate(self.lines):
+            text = continuing.get(i, line)
+            if i + 1 in continuing:
+                parts.append(text.rstrip())
+            else:
+                yield " ".join([*parts, text])
+                parts = []
+
+    def with_labels(self, line: Marked) -> Marked:
+        """[guide] becomes [guide][guide], so that its words can change and its label stay."""
+        texts, proses, done = [], [], 0
+        for link in _BARE_LINK.finditer(line.prose):
+            label = link["label"] or ""
+            if _WORD.search(label) and normalizeReference(label) in self.labels:
+                texts += [line[done : link.start()], full := f"[{label}][{label}]"]
+                proses += [line.prose[done : link.start()], full]
+                done = link.end()
+        return Marked("".join(texts) + line[done:], "".join(proses) + line.prose[done:])
 
 
-def _wrapped_lines(paragraph: str, first: int) -> list[tuple[int, dict[int, str]]]:
-    """Each line that starts a run, and the lines that continue it, without their indents or `>`."""
-    runs: list[tuple[int, dict[int, str]]] = []
-    before = ""
-    for i, line in enumerate(map(str.lstrip, paragraph.split("\n")), first):
-        if not runs or _ENDS_A_LINE.search(before) or _STARTS_A_LINE.match(line):
-            runs.append((i, {}))
-        else:
-            runs[-1][1][i] = line
-        before = line
-    return runs
+def _line_numbers(block: Token) -> range:
+    return range(*block.map or [0])
+
+
+def _hide(match: re.Match[str]) -> str:
+    return "\n".join(HIDDEN * len(line) for line in match[0].split("\n"))
+
+
+def _hide_marker(marker: re.Match[str]) -> str:
+    title = f"{marker['title']}{HIDDEN}" if marker["title"] else ""
+    return title.rjust(len(marker[0]), HIDDEN)
+
+
+def _flows(line: Marked) -> bool:
+    return bool(line.prose.strip()) and not _MARKER.match(line)

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from translator.text import casing
 from translator.text.keeping import stand_ins
 from translator.text.keeping.numbers import correct_numbers, find_numbers, keep_currencies
+from translator.text.keeping.patterns import ESCAPED_APOSTROPHE
 from translator.text.keeping.placement import Insert, place
-from translator.text.keeping.spans import ESCAPED_APOSTROPHE, Role, Span
+from translator.text.keeping.spans import Role, Span
 from translator.text.keeping.stand_ins import STAND_IN
 from translator.text.normalisation import normalise
 from translator.text.rules import NO_BREAK_SPACE, TextRules

@@ -21,11 +21,20 @@ _HEADING = re.compile(r"\s*#{1,6}\s")
 _CELL = re.compile(r"[^\t\n]+")
 _LETTER = re.compile(r"[^\W\d_]")
 
+HIDDEN = "\t"  # it parts cells, so it falls into a gap
+
 Fits = Callable[[int, int], bool]  # whether the model can take the text between these whole
 
 
-class Verbatim(str):
-    """A line that is all gap, such as one inside a block of code."""
+class Marked(str):
+    """A line of a document. `prose` is a copy of it, with `HIDDEN` over what has to stay."""
+
+    prose: str
+
+    def __new__(cls, text: str, prose: str) -> "Marked":
+        line = super().__new__(cls, text)
+        line.prose = prose
+        return line
 
 
 @dataclass(frozen=True)
@@ -107,7 +116,7 @@ def _fitting_spans(text: str, start: int, end: int, fits: Fits) -> Iterator[tupl
         return
     middle, reach = (start + end) // 2, (end - start) // 3
     for pattern in _CUTS:
-        cuts = list(pattern.finditer(text, start, end))
+        cuts = [cut for cut in pattern.finditer(text, start, end) if cut.start() > start]
         cut = min(cuts, key=lambda found: abs(found.start() - middle), default=None)
         if cut and (abs(cut.start() - middle) <= reach or pattern in (_SPACE, _TIGHT_COMMA)):
             yield from _fitting_spans(text, start, cut.start(), fits)

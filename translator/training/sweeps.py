@@ -45,6 +45,7 @@ def sharing_data(runs: Sequence[Settings]) -> Iterator[Settings]:
         earlier = prepared.setdefault(repr((settings.data, settings.init_from)), run.data)
         if earlier.exists() and not run.path.exists():
             with run.locked(), replacing(run.data) as draft:
+                run.write_settings(settings)  # or a corpus around the run would take in the copy
                 shutil.copytree(earlier, draft)
         yield settings
 

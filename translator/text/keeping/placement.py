@@ -39,10 +39,12 @@ def place(
         # When words change places, a pair of tags takes in too much rather than too little.
         enough = {Role.OPENING: 0.75, Role.NOUN: 0.5, Role.TRAILING: 0.25}[insert.role]
         gap = int(np.argmax([0, *np.cumsum(from_left - enough * totals)]))
+        at_word = not target[:floor][-1:].strip()
         if insert.role is Role.OPENING:
-            offset, text = words[min(gap, len(words) - 1)].start(), insert.text
-        elif insert.role is Role.NOUN and gap == 0:
-            offset, text = 0, insert.text + " "
+            starts = (word.start() for word in words[min(gap, len(words) - 1) :])
+            offset, text = next((at for at in starts if at >= floor), floor), insert.text
+        elif insert.role is Role.NOUN and (gap == 0 or words[gap - 1].end() < floor) and at_word:
+            offset, text = floor, insert.text + " "
         else:
             word = words[max(gap, 1) - 1]
             kept = word[0] if insert.after_punctuation else word[0].rstrip(_PUNCTUATION)
@@ -53,7 +55,8 @@ def place(
         if insert.role is Role.TRAILING and encloses and offset <= floor:  # never an empty pair
             rest = _WORD.match(target, floor)
             offset = floor + len(rest[0].rstrip(_PUNCTUATION) or rest[0]) if rest else floor
-        opened = insert.words_before if insert.role is Role.OPENING else None
+        if insert.role is not Role.NOUN:
+            opened = insert.words_before if insert.role is Role.OPENING else None
         floor = max(floor, offset)
         placed.append((floor, floor + (insert.is_space and target.startswith(" ", floor)), text))
     return placed

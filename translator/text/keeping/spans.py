@@ -5,6 +5,7 @@ from enum import Enum
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from translator.text.keeping import patterns
 from translator.text.normalisation import REPLACED
 from translator.text.tokenizer import Tokenizer
 
@@ -22,99 +23,7 @@ class Span(NamedTuple):
     role: Role
 
 
-# An address may hold punctuation and pairs of brackets, but does not end in the sentence's own.
-_ADDRESS = r"""(?:[^\s<>"“”`()\[\]]|\([^\s()]{0,200}\)|\[[^\s\[\]]{0,200}\])+(?<![.,;:!?'’*…])"""
-_ENDINGS = (
-    "com|org|net|edu|gov|io|info|fr|uk|ca|de|eu|ch|dev|app|ai|"
-    "txt|md|pdf|csv|tsv|json|ya?ml|toml|xml|html?|css|[jt]sx?|py|rs|java|cpp|sh|exe|zip|gz|log|"
-    "ini|cfg|conf|docx?|xlsx?|pptx?|png|jpe?g|gif|svg|mp[34]"
-)
-ESCAPED_APOSTROPHE = r"(?<=\w)(?:&(?:apos|rsquo|#0?39|#x27|#8217);|\\')(?=\w)"
-_CITATION = r"(?:\[\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\](?!\())"
-_NOUNS = [
-    r"(?<![\w`])(?P<ticks>`{1,3})(?:(?!'')[^`\n]){1,2000}(?P=ticks)",
-    r"<(?P<verbatim>code|kbd|samp|var|tt)\b[^<>\n]{0,200}>.{0,2000}?</(?P=verbatim)>",
-    rf"(?<![\w+.-])(?:[A-Za-z][\w+.-]{{0,20}}://|www\.|mailto:|doi:){_ADDRESS}",
-    r"(?<![\w.%+'-])\w[\w.%+'-]{0,63}@[\w-]+(?:\.[\w-]+)*",
-    # Paths, file names and bare domains.
-    r"(?<!\w)(?:[A-Za-z]:|%\w+%|\\\\[\w.-]+)(?:\\(?:[\w.()-]+ ){0,3}[\w.$()-]+(?=\\))*"
-    rf"\\(?:{_ADDRESS})?",
-    rf"(?<![^\s(\"“'‘=])(?:~|\.\.?|\$[A-Za-z_]\w*)?/[\w.]{_ADDRESS}",
-    rf"(?<![\w.:/\\-])[\w.-]+(?:[/\\][\w.-]+)*\.(?:{_ENDINGS})\b(?:[/:?]{_ADDRESS})?",
-    r"(?<![^\s(\"])\.[a-z]{2,}[\w.-]*\b",
-    # Placeholders and entities.
-    r"\{\w+, ?(?:plural|select|selectordinal|number|date|time)\b"
-    r"(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*+\})*+\})*+\}",
-    r"[$#%]?\{\{[^{}\n]{0,200}\}\}\}?|\{%[^\n]{0,200}?%\}|[$#%]?\{[^\s{}]{0,200}\}",
-    r"%\w+%|(?<!\d|\d\s(?=%[a-z]{2}))%(?:\d+\$|\(\w+\))?[-+#0]?\d*(?:\.\d+)?l{0,2}[sdifgexXurc@]|(?<!\w)%\d+",
-    rf"\$[A-Za-z_]\w*|(?!{ESCAPED_APOSTROPHE}|&nbsp;|&quot;)"
-    r"&(?:\L<entities>|#\d{1,7}|#x[\da-fA-F]{1,6});",
-    # Handles, hashtags, options, identifiers and calls.
-    r"(?<![\w&])[@#]\w*[^\W\d]\w*|(?<![^\s(\[])--(?![^\n]{0,200}?\w--(?:\s|$))[a-z][\w-]*(?:=\S*\w)?",
-    r"(?<![\w.])(?:[\w.]*[^\W_]_+[^\W_][\w.]*\b(?:\(\))?|[A-Za-z_][\w.]*\(\)|__\w+__)",
-    # Subscripts, and a citation that is a part of the sentence.
-    rf"(?<![\w.])[A-Za-z_]\w*+(?:\.\w+)*+(?!(?<=\w\w)(?:\[e?s\]|(?!\[0){_CITATION}))"
-    r"(?:\[[\w'\":,+-]{0,60}\](?!\())++",
-    rf"(?<=\w ){_CITATION}++(?![(\[:])",
-    # Stars with no partner, as in 2**3 and **kwargs, are not bold.
-    r"(?<![\w*])(?<!\*\*[^\n]{1,500})\w*\*\*\w++(?![^\n]{0,500}\*\*)",
-    # Fractions, and digits that a symbol or a tag joins.
-    r"\d*[¼-¾⅐-⅞]|(?<!\d|\d[.,])\d+(?:(?:×|</?\w+>)\d+)+(?:</\w+>)?",
-    r"(?<!\w)\w{1,20}(?:[₀-₉]+\w{0,20})+",  # formulas
-    # Versions, phone numbers, and codes that mix letters and digits.
-    r"(?<![\w.])(?:v\d+(?:\.\d+)+|\d+(?:\.\d+){2,})(?:[-+]?[a-z]+[\d.]*\d|\b)",
-    r"(?<![\w+]|\d[.,])(?:\+\d{1,3}(?:[ .-]?\(?\d{1,4}\)?){2,6}(?<=\d)"
-    r"|\(\d{2,4}\) ?\d{3,4}[ -]\d{4}"
-    r"|\d+(?:-\d+){2,}|\d{3}-\d{4}|0\d{1,4}(?: \d{2,6}){2,4})(?!\d)",
-    r"(?<![\w-])(?:[A-Z]{1,6}-)?(?:[A-Z]+-?\d{3}|[A-Za-z]+\d+[A-Za-z]+\d|\d+[A-Za-z]+\d+[A-Za-z]"
-    r"|0x[\da-fA-F]{2})\w*(?:-[A-Z\d]+\b)*",
-]
-# Words in angle brackets are a tag only if what follows its name looks like attributes.
-_ATTRIBUTES = r"\s(?=[^<>\n]{0,2000}=|/?>|checked|controls|disabled|hidden|open|required|selected)"
-_TAG = rf"[A-Za-z][\w:.-]*(?:{_ATTRIBUTES}[^<>\n]{{0,2000}})?|\d+"
-# How a Markdown link ends: in its address, or after words in a label, unlike a[i][j] and [1][2].
-_LINK = (
-    r'(?:\]\((?:[^\s()]|\([^\s()]{0,200}\)){1,2000}(?: "[^"\n]{0,500}")?\)'
-    r"|\]\[(?<=(?<![\w\]])\[(?=[^\[\]\n]{0,500}?\p{L}{2})[^\[\]\n]{2,500}..)[^\[\]\n]{1,100}\])"
-)
-_QUOTE = r'\\"|&quot;'
-_TRAILING = [
-    rf"</(?:{_TAG})>|<(?:{_TAG})/>|<br>|<!--.{{0,2000}}?-->|\[/[a-z]+\]",
-    rf"{_LINK}|\[\^\w+\]|&nbsp;|(?<=[^\s*])\*\*|(?<=\S)(?:~~|{_QUOTE})(?!\w)",
-    rf"(?<=\S){_CITATION}+",
-    r"(?<=(?<![\w*])\*\w[^*\n]{0,200}(?<! ))\*(?![\w*])|(?<=(?<!\w)_[^\W_][^_\n]{0,200})_(?!\w)",
-    r"(?:[\d#*]\uFE0F?\u20E3|[[\p{So}\p{Co}\p{Cn}\p{Extended_Pictographic}\p{Emoji_Modifier}]--[°]]"
-    r"[\u200D\uFE0E\uFE0F\U000E0020-\U000E007F]*)+|(?<!\S)[:;]-?[()DP](?!\S)",
-]
-_OPENING = [
-    rf"<(?:{_TAG})>|!?\[(?=[^\[\]\n]{{0,500}}{_LINK})|\*\*(?=[^\s*])|~~(?=\S)|{_QUOTE}",
-    r"(?<![\w*])(?:\*(?=\w[^*\n]{0,200}(?<! )\*(?![\w*]))|_(?=[^\W_][^_\n]{0,200}_(?!\w)))",
-]
-_BLOCKS = (
-    "p|div|h[1-6]|ul|ol|li|d[ltd]|table|thead|tbody|tr|t[dh]|caption|figcaption|blockquote|hr|"
-    "section|article|header|footer|nav|head|body|title|option|string|item"
-)
-_NO_MENTION = r"(?=<)(?!(?<=\w )</?\w+>(?: [a-z]|[.,]))"  # as in "the <title> tag"
-_BREAKS = [
-    rf"{_NO_MENTION}<(?P<code>script|style|pre)\b[^<>]{{0,500}}>(?s:.{{0,20000}}?)</(?P=code)>",
-    rf"{_NO_MENTION}</?(?i:{_BLOCKS})(?:{_ATTRIBUTES}[^<>\n]{{0,2000}})?/?>",
-    # Markdown: fenced code, a fence alone, a link's definition, an alert and a table's cell.
-    r"(?m:^ {0,3}(?P<fence>`{3,}+|~{3,}+)[^`~\n]{0,200}$(?s:.{0,20000}?^ {0,3}(?P=fence)\r?$)?)",
-    r"(?m:^\[[^\[\]\n^]{1,100}\]: +\S*[/#]\S*(?: \"[^\n]*\")?$)|\[![A-Z]+\]",
-    r"(?m:\|(?:(?<=^ {0,3}\|)(?= )|(?<=\s\|)(?=\r?$)|(?<=(?:^ {0,3}| )\| [^\n]{0,500} \|)(?= )))",
-    r"\|(?<= \|)(?= [^\n]{0,500} \|(?!\S)| \p{Lu})",
-    r"(?<=\w )[>›→](?= \p{Lu}\p{Ll})",  # a path through menus
-    r"\\[nrt](?![a-z])|(?<=[.,:;!?]|\\n)\\n",  # as a program's strings have them
-]
-_LETTER = r"[[\p{L}\p{Nd}]--[\p{Latin}\p{Common}]]"
-_BETWEEN = r"(?:(?!\n)[\s\p{M}\p{P}\p{Lm}\u200C\u200D]){0,3}+"
-_OTHER_SCRIPT = rf"{_LETTER}(?:{_BETWEEN}{_LETTER})*[\p{{M}}\p{{Lm}}。！？]*"
-
-# Most lines have none of these, and are spared the search.
-_HINT = re.compile(
-    r"[^\w\s.,;:!?'\"’‘“”()$–—-]|[^\0-\x7f‘’“”–—]|_|\d[-\d ]\d{2}[-\d .]|\d-\d+-\d|\d\.\d+\.\d"
-    r"|\.[a-z]{2}|\$[A-Za-z]|[A-Za-z]-?\d|--[a-z]|\(\)|[:;]-?[()DP]"
-)
+_HINT = re.compile(patterns.HINT)
 
 
 class SpanFinder:
@@ -131,12 +40,17 @@ class SpanFinder:
         # A character with no piece of its own is spelt in bytes, which models copy badly.
         known = regex.escape(self._tokenizer.characters() + REPLACED, special_only=False)
         currency, amount = rf"[\p{{Sc}}--[{known}]]", r"\d+(?:[.,]\d+)*"
-        nouns = [*_NOUNS, rf"{currency} ?{amount}|(?<![\d.,]){amount}\s?{currency}"]
+        nouns = [*patterns.NOUNS, rf"{currency} ?{amount}|(?<![\d.,]){amount}\s?{currency}"]
         if self._keep_other_scripts:
             rare = rf"[\p{{Latin}}--[A-Za-z{known}]]"
-            nouns += [_OTHER_SCRIPT, rf"(?<!\w)\p{{Latin}}{{0,40}}?{rare}\w*"]
-        trailing = [*_TRAILING, rf"[[\p{{S}}\p{{P}}\p{{No}}]--[!-~−{known}]]+"]
-        roles = {"break": _BREAKS, "noun": nouns, "trailing": trailing, "opening": _OPENING}
+            nouns += [patterns.OTHER_SCRIPT, rf"(?<!\w)\p{{Latin}}{{0,40}}?{rare}\w*"]
+        trailing = [*patterns.TRAILING, rf"[[\p{{S}}\p{{P}}\p{{No}}]--[!-~−{known}]]+"]
+        roles = {
+            "break": patterns.BREAKS,
+            "noun": nouns,
+            "trailing": trailing,
+            "opening": patterns.OPENING,
+        }
         groups = (f"(?P<{role}>{'|'.join(options)})" for role, options in roles.items())
         return regex.compile("|".join(groups), regex.V1, entities=[*list(name2codepoint), "apos"])
 
