@@ -11,7 +11,6 @@ model:
   dropout: 0.0  # it sees few pairs more than twice
 optim:
   decay_share: 0.0  # flat, so that a greater length extends it; bundled_ending decays a copy
-  exact_pieces: 3000
 trainer:
   accumulate: 6  # with trainer.devices=2, give 3
   validate_every: 500

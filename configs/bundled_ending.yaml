@@ -13,4 +13,4 @@ trainer:
 optim:
   warmup_steps: 0
   decay_share: 1.0
-  exact_pieces: 6000
+  exact_share: 0.25

@@ -11,6 +11,7 @@ data:
 optim:
   learning_rate: 3e-4
   warmup_steps: 20
+  exact_share: 1  # a small corpus says little of which pieces are frequent
 trainer:
   batch_tokens: 1500
   min_batches: 40

@@ -11,6 +11,7 @@ optim:
   learning_rate: 5e-3
   weight_decay: 0.1
   decay_share: 0.6
+  exact_share: 1
 trainer:
   batch_tokens: 4096
   validate_every: 500

@@ -10,6 +10,7 @@ length: 240steps
 optim:
   learning_rate: 8e-3
   warmup_steps: 20
+  exact_share: 1
 trainer:
   accelerator: cpu
   batch_tokens: 400

@@ -40,7 +40,7 @@ def overrides(data: Path, folder: Path, steps: int, dropout: float) -> list[str]
         f"length={steps}steps",
         f"model.dropout={dropout}",
         f"trainer.log_every={WARM_UP}",
-        *["model=small", "data.vocabulary_size=8000", "data.validation_pairs=10"],
+        *["data=multi30k", "data.vocabulary_size=8000", "data.validation_pairs=10"],
         *["trainer.batch_tokens=3000", "trainer.accelerator=cpu"],
     ]
 
@@ -53,7 +53,7 @@ def run(*command: str | Path) -> str:
 
 
 def time_ours(arguments: list[str], folder: Path) -> float:
-    run(sys.executable, "-m", "translator", "train", "--config-name", "multi30k", *arguments)
+    run(sys.executable, "-m", "translator", "train", *arguments)
     with (folder / "logs" / "metrics.csv").open() as stream:
         first, *_, last = [row for row in csv.DictReader(stream) if row["train_loss"]]
     tokens, seconds = (float(last[key]) - float(first[key]) for key in ("tokens", "seconds"))
@@ -161,7 +161,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         arguments = overrides(options.data, folder / "profiled", 3 * WARM_UP + 1, options.dropout)
-        settings = load_settings("multi30k", arguments)
+        settings = load_settings(None, arguments)
         environment = dict(os.environ)
         share = share_in_products(settings)
         os.environ.clear()  # training sets variables that Eole should not inherit
@@ -173,15 +173,20 @@ def main() -> None:
         rounds = []
         for i in range(options.rounds):  # in turn, so that a busy minute hits both
             theirs = time_eole(eole, folder, settings, fastest, steps)
-            arguments = overrides(options.data, folder / f"timed-{i}", steps, options.dropout)
-            rounds.append((theirs, time_ours(arguments, folder / f"timed-{i}")))
-        theirs, ours = map(harmonic_mean, zip(*rounds, strict=True))
+            speeds = []
+            for extra in ([], ["optim.exact_share=1"]):
+                output = folder / f"timed-{i}-{len(speeds)}"
+                arguments = overrides(options.data, output, steps, options.dropout)
+                speeds.append(time_ours(arguments + extra, output))
+            rounds.append((theirs, *speeds))
+        theirs, ours, exact = map(harmonic_mean, zip(*rounds, strict=True))
 
     print(f"{torch.get_num_threads()} threads, dropout {options.dropout}; target tokens a second")
     rows = {f"Eole, {p} (trial)": speed for p, speed in trials.items()}
-    for name, speed in (rows | {f"Eole, {fastest}": theirs, "translator": ours}).items():
+    rows |= {f"Eole, {fastest}": theirs, "translator": ours, "translator, exact softmax": exact}
+    for name, speed in rows.items():
         print(f"{name:28}{speed:8,.0f}")
-    print("ratio in each round:", *(f"{ours / theirs:.2f}" for theirs, ours in rounds))
+    print("ratio in each round:", *(f"{ours / theirs:.2f}" for theirs, ours, _ in rounds))
     print(f"matrix products take {share:.0%} of our time")
     print(json.dumps({"ratio": round(ours / theirs, 2)}))
 

@@ -4,5 +4,5 @@ warmup_steps: 150
 decay_share: 0.5       # the last share of the run, over which the rate falls to zero
 weight_decay: 0.05     # on the matrices
 label_smoothing: 0.1
-exact_pieces: 0        # above 0, the softmax has so many most frequent pieces, and a sample of the rest
+exact_share: 0.125     # of the vocabulary, always in the training softmax; the rarer rest is sampled
 max_gradient_norm: 1.0

@@ -60,7 +60,7 @@ class TranslationModule(pl.LightningModule):
             states = states.to(torch.get_autocast_dtype(self.device.type))
         states = states.flatten(0, 1).index_select(0, real)
         table, bias, chances = self.model.embedding.table, self.model.logits_bias, None
-        if self.training and self.settings.optim.exact_pieces:
+        if self.training and self.settings.optim.exact_share < 1:
             # A sentence's own pieces are the likeliest rivals of its labels, as names get copied.
             present = torch.cat([batch.source.flatten(), labels])
             chances = self.chances.to(self.device).index_fill(0, present, 1.0)
@@ -74,7 +74,7 @@ class TranslationModule(pl.LightningModule):
         pieces = torch.tensor([piece for _, target in pairs for piece in target])
         counts = pieces.bincount(minlength=len(self.store.tokenizer))
         ranks = counts.argsort(descending=True, stable=True).argsort() + 1
-        return (self.settings.optim.exact_pieces / ranks).clamp(max=1)
+        return (self.settings.optim.exact_share * len(ranks) / ranks).clamp(max=1)
 
     # Training
 

@@ -56,7 +56,7 @@ class OptimSettings:
     decay_share: float = MISSING
     weight_decay: float = MISSING
     label_smoothing: float = MISSING
-    exact_pieces: int = MISSING
+    exact_share: float = MISSING
     max_gradient_norm: float = MISSING
 
 
@@ -90,7 +90,7 @@ class Settings:
 
 _ABOVE_ZERO = re.compile(
     r"trainer\..*|data\.(validation_pairs|vocabulary_size|max_.*)"
-    r"|optim\.(learning_rate|max_gradient_norm)"
+    r"|optim\.(learning_rate|exact_share|max_gradient_norm)"
 )
 _BELOW_ONE = {"model.dropout", "optim.label_smoothing"}
 
@@ -137,5 +137,5 @@ def _check_number(key: str, value: float) -> None:
         raise TranslatorError(f"{key} must be a number of 0 or more, not {value}.")
     if key in _BELOW_ONE and value >= 1:
         raise TranslatorError(f"{key} must be below 1, not {value}.")
-    if key == "optim.decay_share" and value > 1:
+    if key.endswith("_share") and value > 1:
         raise TranslatorError(f"{key} must be 1 or less, not {value}.")
