@@ -90,6 +90,11 @@ def test_a_finished_run_refuses_a_setting_that_it_would_ignore(cli, copy):
     assert "optim.learning_rate (0.008 → 0.1)" in message
 
 
+def test_a_sampled_softmax_learns_the_sample(cli, tmp_path, sample):
+    model = cli(*SMOKE, f"output_dir={tmp_path}", "optim.exact_share=0.125").out.strip()
+    assert Translator.load(model).evaluate(sample.en, sample.fr).bleu > 80
+
+
 def test_a_sweep_trains_each_combination(cli, tmp_path):
     swept = ["seed=range(1,3)", "optim.learning_rate=1e-3,0.01", "data.augment=false"]
     done = cli(*SMOKE, "--multirun", f"output_dir={tmp_path / 'a, b'}", "length=2steps", *swept)
