@@ -173,7 +173,7 @@ def main() -> None:
         rounds = []
         for i in range(options.rounds):  # in turn, so that a busy minute hits both
             theirs = time_eole(eole, folder, settings, fastest, steps)
-            speeds = []
+            speeds: list[float] = []
             for extra in ([], ["optim.exact_share=1"]):
                 output = folder / f"timed-{i}-{len(speeds)}"
                 arguments = overrides(options.data, output, steps, options.dropout)
