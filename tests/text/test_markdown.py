@@ -88,6 +88,8 @@ def test_a_stray_fence_in_plain_lines_stops_nothing(cli, bundled):
         "[^1]: We left.",
         "[^1]: A\n\n    We left.",
         "$$x$$ We left. $$y$$",
+        "Price: $$\n\nWe left.\n\nPrice: $$",
+        "!!! We left.",
         "The `<script>` tag.\nWe left.",
     ],
 )

@@ -16,7 +16,7 @@ _FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?: *(?:#.*)?\n)*+[\w-]+ *[:=](?s
 _CODE_SPAN = r"(?<!`)(?P<ticks>`++)(?:[^\n]|\n(?!\n)){1,2000}?(?<!`)(?P=ticks)(?!`)"
 # Within a line, these are spans like any other.
 _MAY_WRAP = re.compile(
-    rf"{_CODE_SPAN}|\$\$[^$]+\$\$|<!--.{{0,5000}}?-->"
+    rf"{_CODE_SPAN}|^[ >]*\$\$[^$]+\$\$(?= *$)|\$\$(?:[^$\n]|\n(?!\n))+\$\$|<!--.{{0,5000}}?-->"
     r"|^[ >]*+(?:<(?!script|style|pre\b)[^<>\n]*> *)*+"
     r"(?:<(?P<tag>script|style|pre)\b.*?(?:</(?P=tag)>|\Z)|<!--.*?(?:-->|\Z))"
     r"|<[a-z][\w-]*\s+[\w:-]+=[^<>]*>",
@@ -24,7 +24,7 @@ _MAY_WRAP = re.compile(
 )
 # What opens or closes a box in the dialects of MkDocs, Docusaurus and GitHub. A title may follow.
 _MARKER = re.compile(
-    r'^[ >]*(?::{3,} *[\w-]*|(?:!!!|\?\?\?\+?) +[\w -]+(?:"(?P<title>.*)")?|\[![A-Z]+\])', re.M
+    r'^[ >]*(?::{3,} *[\w-]*|(?:!!!|\?\?\?\+?) +[a-z -]+(?:"(?P<title>.*)"|$)|\[![A-Z]+\])', re.M
 )
 _HARD_BREAK = re.compile(r"(  |\\|<br ?/?>)$")
 _PIPE = re.compile(r"(?<!\\)\|")
