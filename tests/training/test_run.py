@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+from pathlib import Path
 
 import pytest
 import torch
@@ -218,6 +219,14 @@ def test_a_recipes_corpus_can_be_reweighed_or_removed(cli):
     ]["train"]
     assert (train["books"]["split"], train["books"]["weight"]) == ("dev", 2)
     assert "hansard" not in train
+
+
+def test_a_tilde_is_the_home_folder_in_a_recipe_and_in_an_override(cli, tmp_path):
+    (tmp_path / "mine.yaml").write_text("defaults: [smoke, _self_]\noutput_dir: ~/run\n")
+    recipe = ["--config-dir", tmp_path, "--config-name", "mine"]
+    found = yaml.safe_load(cli("train", *recipe, "--cfg", "data.corpus=~/a.csv").out)
+    assert Path(found["output_dir"]) == Path.home() / "run"
+    assert Path(found["data"]["train"]["corpus"]["path"]) == Path.home() / "a.csv"
 
 
 def test_saved_settings_are_a_recipe(cli, tmp_path):

@@ -49,13 +49,21 @@ def load_settings(
         settings = cast(Settings, OmegaConf.to_object(composed))
     if settings.init_from and (fixed := list(filter(_SHAPE_OVERRIDE.match, overrides))):
         raise TranslatorError(f"init_from brings its own architecture. Leave out {fixed[0]}.")
+    _expand_home(settings, "output_dir", "init_from")
+    _expand_home(settings.data, "root", "corpus", "target_corpus")
     for role in ROLES:
         for corpus in getattr(settings.data, role).values():
             corpus.split = corpus.split or role
-            corpus.path = os.path.expanduser(corpus.path)
-            corpus.target_path = corpus.target_path and os.path.expanduser(corpus.target_path)
+            _expand_home(corpus, "path", "target_path")
     check(settings)
     return settings
+
+
+def _expand_home(group: object, *paths: str) -> None:
+    """No shell sees a ~ in a recipe, and only some expand one after KEY=."""
+    for name in paths:
+        if path := getattr(group, name):
+            setattr(group, name, os.path.expanduser(path))
 
 
 def _compose(recipe: str, overrides: list[str], config_dir: str | None) -> Any:
@@ -104,7 +112,7 @@ def quote_text(override: str) -> str:
     match = _PATH_OVERRIDE.fullmatch(override)
     if not match or re.fullmatch(r"null|'.*'|\".*\"", match[2]):
         return override
-    return f"{match[1]}={_quote(os.path.expanduser(match[2]))}"
+    return f"{match[1]}={_quote(match[2])}"
 
 
 def _quote(text: str) -> str:

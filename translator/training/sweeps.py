@@ -52,7 +52,9 @@ def sharing_data(runs: Sequence[Settings]) -> Iterator[Settings]:
 
 def _choices(override: str) -> list[str]:
     key, _, value = override.partition("=")
-    if key in ("init_from", "data.corpus") and not Path(value).exists():  # Hydra sees these quoted
+    if (
+        key in ("init_from", "data.corpus") and not Path(value).expanduser().exists()
+    ):  # Hydra sees these quoted
         return [f"{key}={path}" for path in value.split(",")]
     parsed = OverridesParser.create().parse_override(quote_text(override))
     if not parsed.is_sweep_override():
