@@ -17,6 +17,7 @@ from translator.folder import ModelFolder
 from translator.limits import MAX_BEAM
 from translator.locating import locate
 from translator.text.codec import TextCodec
+from translator.text.documents import as_document
 from translator.translating import Job
 from translator.translation import Translation
 
@@ -61,6 +62,8 @@ class Translator:
         n_best: int = ...,
         length_penalty: float = ...,
         alignments: bool = ...,
+        markdown: bool = ...,
+        paragraphs: bool = ...,
     ) -> Translation: ...
 
     @overload
@@ -72,6 +75,8 @@ class Translator:
         n_best: int = ...,
         length_penalty: float = ...,
         alignments: bool = ...,
+        markdown: bool = ...,
+        paragraphs: bool = ...,
     ) -> list[Translation]: ...
 
     def translate(
@@ -82,10 +87,16 @@ class Translator:
         n_best: int = 0,
         length_penalty: float = defaults.LENGTH_PENALTY,
         alignments: bool = False,
+        markdown: bool = False,
+        paragraphs: bool = False,
     ) -> Translation | list[Translation]:
         """One text gives one translation, and a list a list. A beam of 1 is greedy."""
         _check_search(beam, n_best, length_penalty)
+        if markdown and self._raw:
+            raise TranslatorError("raw keeps nothing from the model. Leave out markdown.")
         lines = _as_list(texts)
+        if markdown or paragraphs:
+            lines = [as_document(text, markdown, paragraphs) for text in lines]
         if alignments:
             require_alignable(lines)
         search = max(beam, n_best), n_best, length_penalty, n_best < 2 and not self._raw

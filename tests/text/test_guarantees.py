@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from translator.text.codec import TextCodec
+from translator.text.documents import join_paragraphs
 from translator.text.keeping.numbers import correct_numbers, find_numbers, keep_currencies
 from translator.text.keeping.placement import Insert, place
 from translator.text.keeping.spans import Role, SpanFinder
 from translator.text.keeping.stand_ins import tidy
 from translator.text.rules import TextRules
-from translator.text.splitting import join_paragraphs
 from translator.text.tokenizer import Tokenizer
 
 KEPT = [
@@ -198,10 +198,20 @@ def test_french_is_set_by_the_folders_rules_and_other_pairs_are_not(bundled):
     assert not TextRules.for_model(("ru", "en"), russian).keep_other_scripts
 
 
-def test_paragraphs(cli):
+def test_paragraphs(cli, bundled):
     wrapped = b"The dog is\n  in the garden.\n\n- It is\nlate.\n- Thank you.\n"
     joined = b"The dog is in the garden.\n\n- It is late.\n- Thank you.\n"
     assert cli("translate", "--paragraphs", stdin=wrapped).out == cli("translate", stdin=joined).out
+    assert bundled.translate(wrapped.decode(), paragraphs=True) == bundled.translate(
+        joined.decode()
+    )
+
+
+@pytest.mark.parametrize("options", [[], ["--markdown"]])
+def test_an_error_in_a_paragraph_names_the_inputs_line(cli, options):
+    text = "It is\nlate\ntoday.\n\n" * 300 + "word\n" * 1001
+    refusal = cli("translate", "--paragraphs", "--alignments", *options, stdin=text.encode())
+    assert "Line 1201: " in refusal.code
 
 
 def test_paragraphs_keep_their_order():

@@ -30,6 +30,9 @@ def test_what_is_no_prose_stays(cli, bundled, tmp_path, code):
     (path := tmp_path / "guide.MD").write_text(document, "utf-8-sig", newline="\r\n")
     assert cli("translate", "-i", path).out == expected
     assert cli("translate", "--markdown", "--paragraphs", stdin=document.encode()).out == expected
+    for ending in ("\n", "\r\n"):
+        found = bundled.translate(document.replace("\n", ending), markdown=True, paragraphs=True)
+        assert found.text == expected.replace("\n", ending)
 
 
 @pytest.mark.parametrize(

@@ -52,19 +52,25 @@ def process(
     blocks: Iterable[list[str]], work: Callable[[list[str]], list[Result]], aligning: bool = False
 ) -> Iterator[list[Result]]:
     """Applies `work` to some lines at a time. Errors name their line; a terminal sees a count."""
+    from translator.text.splitting import Marked
+
+    def count(lines: list[str]) -> int:
+        return sum(Marked.of(line).lines for line in lines)
+
     most = BLOCK_ALIGNMENTS if aligning else BLOCK_LINES
     done, shown = 0, False
     try:
         for block in (b[i : i + most] for b in blocks for i in range(0, len(b), most)):
-            results = work(block)
+            try:
+                results = work(block)
+            except LineError as error:
+                raise LineError(done + count(block[: error.line - 1]) + 1, error.cause) from None
             if shown:
                 print(_ERASE, end="", file=sys.stderr, flush=True)
             yield results
-            done += len(block)
+            done += count(block)
             if shown := len(block) > 100 and sys.stderr.isatty():
                 print(f"{done:,} lines", end="", file=sys.stderr, flush=True)
-    except LineError as error:
-        raise LineError(done + error.line, error.cause) from None
     finally:
         if shown:
             print(_ERASE, end="", file=sys.stderr, flush=True)

@@ -3,7 +3,6 @@
 import argparse
 import os
 from collections.abc import Iterable
-from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from translator.cli.options import Once, add_encoding, add_model_options, load_translator, positive
@@ -71,16 +70,14 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _blocks(options: argparse.Namespace) -> Iterable[list[str]]:
-    from translator.text.splitting import join_paragraphs
+    from translator.text.documents import read_document
 
     if options.texts:
         return [[text.replace("\r\n", " ").replace("\n", " ") for text in options.texts]]
-    blocks = input_blocks(options.input, options.encoding)
-    if options.markdown or (is_markdown(options.input) and not options.raw):
-        from translator.text.markdown import read_markdown
-
-        return [read_markdown(list(chain.from_iterable(blocks)), options.paragraphs)]
-    return join_paragraphs(blocks) if options.paragraphs else blocks
+    markdown = options.markdown or (is_markdown(options.input) and not options.raw)
+    return read_document(
+        input_blocks(options.input, options.encoding), markdown, options.paragraphs
+    )
 
 
 def _record(translation: "Translation") -> dict[str, Any]:

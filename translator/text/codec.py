@@ -44,7 +44,7 @@ class TextCodec:
         _require_readable(text, line)
         if whole:
             return self._read_stretches(text, [(0, len(text))] * bool(text.strip()), line, False)
-        prose = text.prose if isinstance(text, Marked) else text
+        prose = Marked.of(text).prose
         spans = self.finder.find(prose)
         shown: dict[tuple[int, int], Sentence] = {}
 

@@ -59,7 +59,10 @@ class _Document:
                     prose[i] = _PIPE.sub(HIDDEN, prose[i])
         text = _MAY_WRAP.sub(lambda x: _hide(x) if "\n" in x[0] else x[0], "\n".join(prose))
         text = _MARKER.sub(_hide_marker, text)
-        self.lines = list(map(Marked, lines, text.split("\n")))
+        self.lines = [
+            Marked(line, prose, Marked.of(line).lines)
+            for line, prose in zip(lines, text.split("\n"), strict=False)
+        ]
 
     def joined(self) -> Iterator[str]:
         """Makes one line of those that Markdown shows as one."""
@@ -77,7 +80,7 @@ class _Document:
             if i + 1 in continuing:
                 parts.append(text.rstrip())
             else:
-                yield " ".join([*parts, text])
+                yield Marked.joining([*parts, text])
                 parts = []
 
     def with_labels(self, line: Marked) -> Marked:
@@ -89,7 +92,7 @@ class _Document:
                 texts += [line[done : link.start()], full := f"[{label}][{label}]"]
                 proses += [line.prose[done : link.start()], full]
                 done = link.end()
-        return Marked("".join(texts) + line[done:], "".join(proses) + line.prose[done:])
+        return Marked("".join(texts) + line[done:], "".join(proses) + line.prose[done:], line.lines)
 
 
 def _line_numbers(block: Token) -> range:

@@ -1,7 +1,7 @@
 """Cuts a line into the sentences that the model translates and the gaps that it never sees."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import sentencex
@@ -16,8 +16,7 @@ _CUTS = [
     _SPACE,
     _TIGHT_COMMA,
 ]
-_LIST_MARKER = re.compile(r"\s*(?:(?:[-*+•◦▪–—]|#{1,6}|>+|\d{1,3}[.)]|\(?[a-z]\)|\[[ xX]\])\s+)*")
-_HEADING = re.compile(r"\s*#{1,6}\s")
+LIST_MARKER = re.compile(r"\s*(?:(?:[-*+•◦▪–—]|#{1,6}|>+|\d{1,3}[.)]|\(?[a-z]\)|\[[ xX]\])\s+)*")
 _CELL = re.compile(r"[^\t\n]+")
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -30,11 +29,20 @@ class Marked(str):
     """A line of a document. `prose` is a copy of it, with `HIDDEN` over what has to stay."""
 
     prose: str
+    lines: int  # of the input, that were joined to make it
 
-    def __new__(cls, text: str, prose: str) -> "Marked":
+    def __new__(cls, text: str, prose: str, lines: int = 1) -> "Marked":
         line = super().__new__(cls, text)
-        line.prose = prose
+        line.prose, line.lines = prose, lines
         return line
+
+    @classmethod
+    def of(cls, text: str) -> "Marked":
+        return text if isinstance(text, Marked) else cls(text, text)
+
+    @classmethod
+    def joining(cls, lines: list[str]) -> "Marked":
+        return cls(text := " ".join(lines), text, len(lines))
 
 
 @dataclass(frozen=True)
@@ -73,28 +81,10 @@ def split_sentences(text: str, masked: str, language: str, fits: Fits) -> Passag
     return Passage.cut(text, [part for part in parts if _LETTER.search(masked, *part)])
 
 
-def join_paragraphs(blocks: Iterable[list[str]]) -> Iterator[list[str]]:
-    """Makes one line of each hard-wrapped paragraph. A blank line or a list marker ends one."""
-    paragraph: list[str] = []
-    for block in blocks:
-        joined = []
-        for line in block:
-            marker = _LIST_MARKER.match(line)
-            if paragraph and (not line.strip() or (marker and marker[0].strip())):
-                joined.append(" ".join(paragraph))
-                paragraph = []
-            if not line.strip() or _HEADING.match(line):
-                joined.append(line)
-            else:
-                paragraph.append(line.strip() if paragraph else line.rstrip())
-        yield joined
-    yield [" ".join(paragraph)] if paragraph else []
-
-
 def sentence_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
     for cell in _CELL.finditer(text):
         line_start, line = cell.start(), cell[0]
-        marker = _LIST_MARKER.match(line)
+        marker = LIST_MARKER.match(line)
         assert marker is not None
         start = marker.end()
         body, offset = line[start:], start
