@@ -1,6 +1,7 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+import pandas
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -68,3 +69,11 @@ def test_limits_name_the_line(bundled):
         Translator.load(raw=True).translate("a " * 2000)
     with pytest.raises(TranslatorError, match="100"):
         bundled.translate("Hello.", beam=101)
+
+
+def test_keys_and_column_names_are_not_taken_for_texts(bundled):
+    table = pandas.DataFrame({"text": ["Thank you."]})
+    for texts in ({"save": "Save the file"}, table):
+        with pytest.raises(TypeError, match="its values, or a column"):
+            bundled.translate(texts)
+    assert bundled.translate(table["text"]) == bundled.translate(["Thank you."])

@@ -1,7 +1,7 @@
 """`Translator`: text → sentences → pieces → search → pieces → text."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -96,7 +96,9 @@ class Translator:
             raise TranslatorError("raw keeps nothing from the model. Leave out markdown.")
         lines = _as_list(texts)
         if markdown or paragraphs:
-            lines = [as_document(text, markdown, paragraphs) for text in lines]
+            lines = [
+                as_document(text, self._codec.tokenizer, markdown, paragraphs) for text in lines
+            ]
         if alignments:
             require_alignable(lines)
         search = max(beam, n_best), n_best, length_penalty, n_best < 2 and not self._raw
@@ -153,7 +155,7 @@ class Translator:
         length_penalty: float = defaults.LENGTH_PENALTY,
         ter: bool = False,
     ) -> "Scores":
-        """Scores the translations of `sources` against a list of references, or several lists."""
+        """Scores the translations of `sources` against a list of references, or several such."""
         from translator.evaluation.scores import compare
 
         given: list[Any] = [references] if isinstance(references, str) else list(references)
@@ -176,6 +178,8 @@ class Translator:
 
 
 def _as_list(texts: str | Iterable[str]) -> list[str]:
+    if isinstance(texts, Mapping) or getattr(texts, "ndim", 1) > 1:  # they would yield their keys
+        raise TypeError(f"Give the texts in a {type(texts).__name__}: its values, or a column.")
     lines = [texts] if isinstance(texts, str) else list(texts)
     for text in lines:
         if not isinstance(text, str):

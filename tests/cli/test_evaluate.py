@@ -62,6 +62,15 @@ def test_a_datasets_split(cli, sample, tmp_path, split):
     assert cli("evaluate", "--dataset", tmp_path, *split).out == cli("evaluate", *files).out
 
 
+def test_a_tables_columns_are_named_as_the_refusal_says(cli, tmp_path):
+    (table := tmp_path / "a.csv").write_text("Ours,Theirs\nOui,Yes\nMerci,Thanks\n")
+    assert "--columns SOURCE,TARGET" in cli("evaluate", "--dataset", table).code
+    (found := tmp_path / "found.fr").write_text("Oui\nMerci\n")
+    scoring = ["--dataset", table, "--hypothesis", found, "--format", "json"]
+    [system] = json.loads(cli("evaluate", *scoring, "--columns", "Theirs, Ours").out)["systems"]
+    assert system["chrf"] == 100
+
+
 @pytest.mark.parametrize("option", [["--beam", "1"], ["--raw"], ["--length-penalty", "0"]])
 def test_a_models_option_needs_a_model(cli, sample, option):
     files = ["--reference", sample.fr_path, "--hypothesis", sample.fr_path]

@@ -19,13 +19,14 @@ from translator.text.tokenizer import Tokenizer
 KEPT = [
     *["https://example.org/a_(b)?c=d&e", "www.example.net/x", "jo.o'neil+a@mail.example.com"],
     *["/usr/local/bin", "~/.config/app.toml", r"C:\Program Files\App\a.ini", "notes.txt"],
-    *["{name}", "{{ user.name }}", "%s", "%(count)d", "%1$s", "${HOME}", "$PATH", "&amp;"],
+    *["{name}", "{{ user.name }}", "%s", "%(count)d", "%1$s", "${HOME}", "$PATH", "&copy;"],
     *['<a href="x" title="One. Two">', "</a>", "<br/>", "`make  clean; ls`", "<code>a b</code>"],
     *["👍🏽", "👨\u200d👩\u200d👧", "🇫🇷", "1️⃣", "▁", "東京", "Привет, мир", "مرحبا", "नमस्ते"],
     *["v2.3", "1.20.3-rc1", "AB-12345", "X9F3K2", "+1 (555) 010-9999", "555-0199", "2024-05-17"],
     *["@someone", "#topic", "--dry-run", "max_size", "run()", "H₂O"],
     *["m[row][col]", "items[0]", "a[1]", "$$E = mc^2$$", r"$n \to \infty$", "``a `b` c``"],
     *["<https://example.org>", "data:image/png;base64,iVBOR+w0", r"max\_size", r"\*"],
+    *["00:00:04,000", "01:02.500", "2027-01-04T10:15:32.123+01:00", "221B", "#123", ":smile:"],
     "{n, plural, one {# cat} other {# cats of {owner}}}",
 ]
 WORDS = ["we", "sent", "the", "letter", "to", "today,", "It", "is", "here.", "Plan", "B", "OK"]
@@ -87,6 +88,8 @@ def test_tags_go_around_the_right_words(bundled):
         ("the 19th century", "le XIXe siècle", "le XIXe siècle", []),
         ("releases 1,500 t", "rejette 1,500 t", "rejette 1\u00a0500 t", []),
         ("from 9 to 5 pm", "de 21 h à 17 h", "de 9 h à 17 h", []),
+        ("Total: -$5.00", "Total: - 5,00 $", "Total: -5,00 $", []),
+        ("a loss of -€5", "une perte de 5 €", "une perte de -5 €", []),
         ("7 of 7", "7 sur tous", "7 sur tous", ["7"]),
     ],
 )
@@ -148,7 +151,6 @@ def test_numbers_however_they_are_typed(bundled, text, expected):
     [
         "I don`t know and I can`t say.",
         "``Hello there,'' he said, ``come in.''",
-        "<Please enter your name>",
         "It is 100 %sure.",
         "Use the | character, as in |x|, and 2 * 3 * 4 > five.",
         "He said --and I agree-- that salt&pepper; and/or 1/2 of the 3rd, in the 1990s, is 50%.",
@@ -214,9 +216,59 @@ def test_an_error_in_a_paragraph_names_the_inputs_line(cli, options):
     assert "Line 1201: " in refusal.code
 
 
-def test_paragraphs_keep_their_order():
+@pytest.mark.parametrize(
+    ("wrapped", "joined"),
+    [
+        ("The gov-\nernment is well-\nknown.", "The government is well-known."),
+        ("pre-\nand post-war zoo\u00ad\nlogy -\nyes", "pre- and post-war zoology - yes"),
+        ("So:\n\uf0b7 one\no\ttwo\nmore\niv.\tfour", "So:\n\uf0b7 one\no\ttwo more\niv.\tfour"),
+        ("1\n00:01.000 --> 00:03.500\nI told\nyou.", "1\n00:01.000 --> 00:03.500\nI told you."),
+    ],
+)
+def test_paragraphs_as_word_a_pdf_or_subtitles_have_them(bundled, wrapped, joined):
+    assert bundled.translate(wrapped, paragraphs=True).source == joined
+
+
+@pytest.mark.parametrize(
+    "frame", ["o\t{}", "iv.\t{}", "<v Roger>{}", "00:00:04,000 --> 00:00:06,000 align:left\n{}"]
+)
+def test_markers_of_lists_and_subtitles_stay(bundled, frame):
+    expected = frame.format(bundled.translate("We are in the city.").text)
+    assert bundled.translate(frame.format("We are in the city.")).text == expected
+
+
+@pytest.mark.parametrize("pair", ["<>", "[]", "{}"])
+def test_words_in_brackets_are_translated_inside_them(bundled, pair):
+    left, right = pair
+    assert f"{left}votre nom{right}" in bundled.translate(f"Give {left}your name{right} here.").text
+
+
+def test_a_tag_inside_a_bracket_stays_inside_it(bundled):
+    assert "(<b>rouge</b>)" in bundled.translate("I like this colour (<b>red</b>) a lot.").text
+
+
+def test_an_escaped_ampersand_is_read_as_one_and_written_escaped(bundled):
+    texts = ["Health &amp; Beauty", "AT&amp;T is big."]
+    plain = bundled.translate([text.replace("&amp;", "&") for text in texts])
+    assert [t.text for t in bundled.translate(texts)] == [
+        t.text.replace("&", "&amp;") for t in plain
+    ]
+
+
+def test_a_lost_sum_comes_back_with_its_currency(bundled):
+    codec = TextCodec(bundled.folder.tokenizer(), ("en", "fr"), bundled.folder.rules)
+    source, answer = codec.read("Was $50 now $40", 1, whole=False), "50 $ maintenant"
+    [written] = codec.write(
+        [(source, [codec.tokenizer.encode(answer)])], bundled._aligner.strengths
+    )
+    assert "40\u00a0$" in written.passage.text
+
+
+def test_paragraphs_keep_their_order(bundled):
     lines = ["Some text", "#42 was fixed", "# Title", "More"]
-    joined = [line for block in join_paragraphs([lines]) for line in block]
+    joined = [
+        line for block in join_paragraphs([lines], bundled.folder.tokenizer()) for line in block
+    ]
     assert joined == ["Some text #42 was fixed", "# Title", "More"]
 
 

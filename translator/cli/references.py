@@ -25,7 +25,7 @@ def add_test_set_options(parser: argparse.ArgumentParser) -> None:
     add("--dataset", action=Once, metavar="CORPUS", help="a corpus, as `train` takes it")
     add("--dataset-config", metavar="NAME", help="its config on the Hub, such as en-fr")
     add("--split", metavar="NAME", help="its split (default: test, or a file's all)")
-    add("--columns", nargs=2, metavar="NAME", help="its source's and its target's")
+    add("--columns", metavar="SOURCE,TARGET", help="its columns, by name or by number from 1")
     add("--languages", metavar="en-fr", help="default: the model's")
 
 
@@ -57,7 +57,8 @@ def read_test_set(
         from translator.corpora.reading import read_pairs
 
         split = options.split or "test"
-        corpus = Corpus(options.dataset, None, options.dataset_config, split, options.columns)
+        columns = options.columns and [name.strip() for name in options.columns.split(",")]
+        corpus = Corpus(options.dataset, None, options.dataset_config, split, columns)
         pairs = list(read_pairs(corpus, languages, options.encoding))
         sides = [
             Named(options.dataset, [" ".join(pair[side].splitlines()) for pair in pairs])

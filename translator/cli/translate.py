@@ -16,11 +16,17 @@ from translator.cli.streams import (
     refuse_file_name,
 )
 from translator.errors import TranslatorError
+from translator.text.lines import suffix
 
 if TYPE_CHECKING:
+    from translator.api import Translator
     from translator.translation import Translation
 
 EXAMPLE = 'translator translate "How are you?"'
+STRUCTURED = {
+    *["csv", "json", "jsonl", "yaml", "yml", "toml", "po", "pot", "ipynb", "rtf"],
+    *["pdf", "doc", "docx", "odt", "epub", "xls", "xlsx", "ods", "ppt", "pptx", "odp", "parquet"],
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,6 +48,11 @@ def run(options: argparse.Namespace) -> None:
         raise TranslatorError("Give either TEXT or -i, not both.")
     if options.texts and all(map(os.path.isfile, options.texts)):
         refuse_file_name(options.texts[0])
+    if (ending := suffix(options.input or ""))[1:] in STRUCTURED:
+        raise TranslatorError(
+            f"Translating {options.input} line by line would break it, as it is a {ending} file. "
+            "Give its texts as plain lines or as TSV, or to the Translator class in Python."
+        )
     if options.texts and options.markdown:
         raise TranslatorError("--markdown is for a document: give -i FILE, or standard input.")
     if options.raw and options.markdown:
@@ -63,21 +74,22 @@ def run(options: argparse.Namespace) -> None:
         return [json_line(_record(t)) if as_json else t.text for t in translations]
 
     translate([])  # refuses bad settings before waiting for input
-    blocks = _blocks(options)
+    blocks = _blocks(options, translator)
     with output(options.output) as stream:
         for lines in process(blocks, translate, options.alignments):
             print(*lines, sep="\n", file=stream, flush=True)
 
 
-def _blocks(options: argparse.Namespace) -> Iterable[list[str]]:
+def _blocks(options: argparse.Namespace, translator: "Translator") -> Iterable[list[str]]:
     from translator.text.documents import read_document
 
     if options.texts:
         return [[text.replace("\r\n", " ").replace("\n", " ") for text in options.texts]]
     markdown = options.markdown or (is_markdown(options.input) and not options.raw)
-    return read_document(
-        input_blocks(options.input, options.encoding), markdown, options.paragraphs
-    )
+    blocks = input_blocks(options.input, options.encoding)
+    if not (markdown or options.paragraphs):
+        return blocks
+    return read_document(blocks, translator.folder.tokenizer(), markdown, options.paragraphs)
 
 
 def _record(translation: "Translation") -> dict[str, Any]:

@@ -36,8 +36,12 @@ def find_columns(
 def how_to_name(languages: tuple[str, str]) -> str:
     return (
         f"Head the columns {' and '.join(languages)}, or give their names or their numbers "
-        "from 1: data.columns=SOURCE,TARGET."
+        f"from 1: {naming('SOURCE,TARGET')}."
     )
+
+
+def naming(columns: str) -> str:
+    return f"data.columns={columns} for train, --columns {columns} for evaluate"
 
 
 def _usual_names(languages: tuple[str, str]) -> list[list[list[str]]]:

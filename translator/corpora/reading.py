@@ -8,7 +8,7 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
-from translator.corpora.columns import LANGUAGE_NAMES, find_columns, how_to_name
+from translator.corpora.columns import LANGUAGE_NAMES, find_columns, how_to_name, naming
 from translator.corpora.corpus import ARROW, JSON, SPREADSHEETS, Corpus
 from translator.corpora.spreadsheet import read_spreadsheet
 from translator.errors import TranslatorError
@@ -25,7 +25,7 @@ _SURROGATE = re.compile(r"[\ud800-\udfff]")
 def read_pairs(corpus: Corpus, languages: Languages, encoding: str) -> Iterator[Pair]:
     """Streams, so that memory does not grow with the corpus. A missing side comes as ""."""
     if corpus.columns is not None and len(corpus.columns) != 2:
-        raise TranslatorError("Name two columns, the source's first: data.columns=en,fr.")
+        raise TranslatorError(f"Name two columns, the source's first: {naming('en,fr')}.")
     files = [] if corpus.is_on_hub() else corpus.files()
     if corpus.target_path is not None:
         _require_languages(files, languages)
@@ -49,7 +49,7 @@ def _table(corpus: Corpus, file: Path, languages: Languages, encoding: str) -> I
         raise TranslatorError(f"{file} is a workbook. Save its sheet as CSV UTF-8, and give that.")
     raise TranslatorError(
         f"{file} is not CSV, TSV, JSON Lines or parquet. If it holds one sentence a line, "
-        "name its translations too: data.target_corpus=FILE."
+        "name its translations too: data.target_corpus for train, --reference for evaluate."
     )
 
 

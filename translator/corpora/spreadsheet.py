@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
-from translator.corpora.columns import find_columns, how_to_name
+from translator.corpora.columns import find_columns, how_to_name, naming
 from translator.errors import TranslatorError
 from translator.text.lines import read_lines
 
@@ -91,7 +91,7 @@ def _require_no_pairs_above(
     if above and all(len(row) > max(columns) and all(row[c] for c in columns) for _, row in above):
         raise TranslatorError(
             f"{path}, line {line} looks like a header, but the rows above it look like pairs. "
-            "Delete them, or if the table has no header, give data.columns=1,2."
+            f"Delete them, or if the table has no header, give {naming('1,2')}."
         )
 
 

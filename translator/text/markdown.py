@@ -78,7 +78,7 @@ class _Document:
         for i, line in enumerate(self.lines):
             text = continuing.get(i, line)
             if i + 1 in continuing:
-                parts.append(text.rstrip())
+                parts.append(text.rstrip() + " ")
             else:
                 yield Marked.joining([*parts, text])
                 parts = []

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from translator.text import casing
 from translator.text.keeping import stand_ins
 from translator.text.keeping.numbers import correct_numbers, find_numbers, keep_currencies
-from translator.text.keeping.patterns import ESCAPED_APOSTROPHE
+from translator.text.keeping.patterns import ESCAPED_AMPERSAND, ESCAPED_APOSTROPHE
 from translator.text.keeping.placement import Insert, place
 from translator.text.keeping.spans import Role, Span
 from translator.text.keeping.stand_ins import STAND_IN
@@ -19,9 +19,11 @@ from translator.text.rules import NO_BREAK_SPACE, TextRules
 from translator.text.tokenizer import UNKNOWN, Tokenizer
 
 _BARE_DECIMAL = re.compile(r"(?<![^\s($-])\.(?=\d)")
-_APOSTROPHE = re.compile(ESCAPED_APOSTROPHE)
+_ESCAPES = {"'": re.compile(ESCAPED_APOSTROPHE), "&": re.compile(ESCAPED_AMPERSAND)}
 _ONLY_SPACE = re.compile(r"&nbsp;<?\w")  # all that parts two words
+_OPENED = re.compile(r"""(?<!\S)["'(]+$""")
 _PER = re.compile(r"/(?<=\d/)(?=(?:hour|day|night|week|month|year|person|user)\b)")
+_HOURS = re.compile(r"(\d) ?([ap]m)[-–](?=[\d:.]{1,5} ?[ap]m\b)")
 _TIGHT_COMMA = re.compile(r"[,;](?<=[a-z]{2}.)(?=[a-z]{2})")
 _PLAIN_DIGITS = str.maketrans("０１２３４５６７８９−", "0123456789-")
 _DIGIT = re.compile("[0-9]")
@@ -37,7 +39,7 @@ class Sentence:
     nouns: dict[str, str] = field(default_factory=dict)  # by their stand-ins
     marks: list[Insert] = field(default_factory=list)
     lower_case: list[int] = field(default_factory=list)  # a label's pieces without its capital
-    apostrophe: str = "'"  # as the source escapes it
+    escapes: dict[int, str] = field(default_factory=dict)  # how the source spells ' and &
 
 
 @dataclass
@@ -46,7 +48,7 @@ class Draft:
 
     target: str
     source: str = ""  # as the model was shown it
-    apostrophe: str = "'"
+    escapes: dict[int, str] = field(default_factory=dict)
     edits: list[tuple[int, int, str]] = field(default_factory=list)  # a stretch, and its new text
     inserts: list[Insert] = field(default_factory=list)
 
@@ -60,9 +62,9 @@ class Draft:
     def text(self) -> str:
         result, done = "", 0
         for start, end, text in sorted(self.edits, key=lambda edit: edit[:2]):
-            result += self.target[done:start].replace("'", self.apostrophe) + text
+            result += self.target[done:start].translate(self.escapes) + text
             done = end
-        return result + self.target[done:].replace("'", self.apostrophe)
+        return result + self.target[done:].translate(self.escapes)
 
 
 def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
@@ -86,18 +88,26 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
                 mark = " " * space_before + text[start:end]
             before = normalise(shown)
             is_space = bool(_ONLY_SPACE.match(text, start)) and not space_before
+            words_before = len(before.split())
             after_punctuation = is_space or not before[-1:].isalnum()
-            marks.append(Insert(len(before.split()), mark, role, after_punctuation, is_space))
+            if role is Role.OPENING:  # in ("<b>word, the word starts before its tag
+                after_punctuation = bool(_OPENED.search(before)) and not shown[-1].isspace()
+                words_before -= after_punctuation
+            marks.append(Insert(words_before, mark, role, after_punctuation, is_space))
             inside_a_word = role is Role.TRAILING and text[end : end + 1].isalnum()
             shown += " " * (inside_a_word or (role is Role.OPENING and shown[-1:].isalnum()))
         done = end
-    escaped = _APOSTROPHE.search(shown := shown + text[done:])
-    shown = normalise(_APOSTROPHE.sub("'", shown))
+    shown, escapes = shown + text[done:], {}
+    for character, escape in _ESCAPES.items():
+        if escaped := escape.search(shown):
+            shown, escapes[ord(character)] = escape.sub(character, shown), escaped[0]
+    shown = normalise(shown)
     if not shown.isascii():
         shown = shown.translate(_PLAIN_DIGITS)
     shown = _BARE_DECIMAL.sub("0.", shown)
     if not marks:  # they know their place by counting words
         shown = _PER.sub(" per ", _TIGHT_COMMA.sub(r"\g<0> ", shown))
+        shown = _HOURS.sub(r"\1\2 to ", shown)
     words = STAND_IN.sub("", shown) if nouns else shown
     shouted = casing.is_shouted(words)
     if shouted or casing.is_title(words, tokenizer):
@@ -110,9 +120,7 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
             return None
         shown, pieces = spellable, tokenizer.encode(spellable)
     lower_case = tokenizer.encode(shown.lower()) if casing.is_label(shown, tokenizer) else []
-    return Sentence(
-        shown, pieces, shouted, nouns, marks, lower_case, escaped[0] if escaped else "'"
-    )
+    return Sentence(shown, pieces, shouted, nouns, marks, lower_case, escapes)
 
 
 def restore(sentence: Sentence, answer: str, rules: TextRules) -> Draft:
@@ -123,13 +131,15 @@ def restore(sentence: Sentence, answer: str, rules: TextRules) -> Draft:
         numbers = find_numbers(shown, rules.separators)
         target, lost = correct_numbers(target, numbers)
         target = keep_currencies(shown, target, numbers, rules.currencies)
-        inserts += [Insert(len(shown[: n.start].split()), n.written, Role.NOUN) for n in lost]
+        for number in lost:
+            text = keep_currencies(shown, number.written, [number], rules.currencies)
+            inserts.append(Insert(len(shown[: number.start].split()), text, Role.NOUN))
     if sentence.shouted:
         target = target.upper()
     elif sentence.lower_case:
         target = target[:1].upper() + target[1:]
     if not sentence.nouns and not inserts:
-        return Draft(rules.typeset(target), shown, sentence.apostrophe)
+        return Draft(rules.typeset(target), shown, sentence.escapes)
 
     if sentence.nouns:
         target = stand_ins.tidy(target, shown, sentence.nouns)
@@ -142,7 +152,7 @@ def restore(sentence: Sentence, answer: str, rules: TextRules) -> Draft:
         if letter not in found:
             inserts.append(Insert(len(shown[: places.get(letter)].split()), noun, Role.NOUN))
     inserts.sort(key=lambda insert: insert.words_before)
-    return Draft(target, shown, sentence.apostrophe, edits, inserts)
+    return Draft(target, shown, sentence.escapes, edits, inserts)
 
 
 def _localised(noun: str, rules: TextRules) -> str:

@@ -16,7 +16,9 @@ _CUTS = [
     _SPACE,
     _TIGHT_COMMA,
 ]
-LIST_MARKER = re.compile(r"\s*(?:(?:[-*+•◦▪–—]|#{1,6}|>+|\d{1,3}[.)]|\(?[a-z]\)|\[[ xX]\])\s+)*")
+LIST_MARKER = re.compile(
+    r"\s*(?:(?:[-*+•◦▪●○■‣·–—\ue000-\uf8ff]|#{1,6}|>+|\d{1,3}[.)]|\(?[a-z]\)|\[[ xX]\])\s+)*"
+)
 _CELL = re.compile(r"[^\t\n]+")
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -42,7 +44,7 @@ class Marked(str):
 
     @classmethod
     def joining(cls, lines: list[str]) -> "Marked":
-        return cls(text := " ".join(lines), text, len(lines))
+        return cls(text := "".join(lines), text, len(lines))
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,8 @@ _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
 _ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
 _TIME = re.compile(r" ?(?:[ap]\.?m\b|o'clock)", re.IGNORECASE)
 _SPLIT_DECIMAL = re.compile(r" (?!\d{3})")
-_MINUS = re.compile(r"[\s(]-\$?$")
+_MINUS = re.compile(r"[\s(]-[$€£¥]?$")
+_LOOSE_MINUS = re.compile(r"[-–] (?=[$€£¥]? ?$)")
 _JOINT = re.compile(r"[.,] ?| ?h ?| |")
 _GROUPING = re.compile(r"[., ]")
 
@@ -157,5 +158,7 @@ def _rewrite(target: str, edits: list[tuple[int, int, str]], claimed: dict[int, 
             before = ":" if start in claimed and claimed[start].minutes else ", "
         if _MINUS.search(before[-3:] if done else before[-3:].rjust(3)):
             before = "".join(before.rsplit("-", 1))  # `written` has the sign, if there is one
+        elif written.startswith("-"):
+            before = _LOOSE_MINUS.sub("", before)
         result, done = result + before + written, end
     return result + target[done:]

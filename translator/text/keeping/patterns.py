@@ -11,10 +11,18 @@ _ENDINGS = (
     "ini|cfg|conf|docx?|xlsx?|pptx?|png|jpe?g|gif|svg|mp[34]"
 )
 ESCAPED_APOSTROPHE = r"(?<=\w)(?:&(?:apos|rsquo|#0?39|#x27|#8217);|\\')(?=\w)"
+ESCAPED_AMPERSAND = r"&amp;(?!#?\w+;)"
 _DATA = r"data:[\w/+.-]{1,100}(?:;[\w=-]{1,50})*,[\w/+=%-]++"  # an embedded file, of any length
 _ESCAPED = r"\\[*_#`|<>~\[\]]"
 _CITATION = r"(?:\[\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\](?!\())"
 _EDITORS = r"\[(?:s|i?es|sic)\]"
+# Brackets around words, which are translated. Models lose these, though not round ones.
+_BRACKETED = [
+    (left, rf"\p{{L}}[^{left}{right}\n]{{0,300}}(?<![\s=-])", right)
+    for left, right in [("<", ">"), (r"\[", r"\]"), (r"\{", r"\}")]
+]
+_CLOCK = r"\d{1,3}:\d\d(?::\d\d(?:[.,]\d{1,9})?|[.,]\d{3})"  # to the second, as a program writes it
+CUE_TIMES = rf"{_CLOCK} --> {_CLOCK}"  # of a subtitle
 NOUNS = [
     r"(?<![\w`])(?P<ticks>`{1,3}+)(?:(?!'')[^\n]){1,2000}?(?<!`)(?P=ticks)(?!`)",
     r"\$\$[^$\n]{1,500}\$\$|\$(?=[^$\n]{0,200}[\\^_=]|[A-Za-z]\$)(?!\s)[^$\n]{1,200}(?<!\s)\$(?![\w{(])",
@@ -33,10 +41,11 @@ NOUNS = [
     r"(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*+\})*+\})*+\}",
     r"[$#%]?\{\{[^{}\n]{0,200}\}\}\}?|\{%[^\n]{0,200}?%\}|[$#%]?\{[^\s{}]{0,200}\}",
     r"%\w+%|(?<!\d|\d\s(?=%[a-z]{2}))%(?:\d+\$|\(\w+\))?[-+#0]?\d*(?:\.\d+)?l{0,2}[sdifgexXurc@]|(?<!\w)%\d+",
-    rf"\$[A-Za-z_]\w*|(?!{ESCAPED_APOSTROPHE}|&nbsp;|&quot;)"
+    rf"\$[A-Za-z_]\w*|(?!{ESCAPED_APOSTROPHE}|{ESCAPED_AMPERSAND}|&nbsp;|&quot;)"
     r"&(?:\L<entities>|#\d{1,7}|#x[\da-fA-F]{1,6});",
     # Handles, hashtags, options, identifiers and calls.
-    r"(?<![\w&])[@#]\w*[^\W\d]\w*|(?<![^\s(\[])--(?![^\n]{0,200}?\w--(?:\s|$))[a-z][\w-]*(?:=\S*\w)?",
+    r"(?<![\w&])(?:@\w*[^\W\d]\w*|#\w++(?![.,]\d|\uFE0F|\u20E3))",
+    r"(?<![^\s(\[])--(?![^\n]{0,200}?\w--(?:\s|$))[a-z][\w-]*(?:=\S*\w)?",
     r"(?<![\w.])(?:[\w.]*[^\W_]_+[^\W_][\w.]*\b(?:\(\))?|[A-Za-z_][\w.]*\(\)|__\w+__)",
     rf"(?<!\w)[^\W_]++(?:\\_[^\W_]++)+|(?<!\S)(?:{_ESCAPED})++(?!\w)",
     # Subscripts, and a citation that is a part of the sentence.
@@ -48,7 +57,9 @@ NOUNS = [
     # Fractions, and digits that a symbol or a tag joins.
     r"\d*[¼-¾⅐-⅞]|(?<!\d|\d[.,])\d+(?:(?:×|</?\w+>)\d+)+(?:</\w+>)?",
     r"(?<!\w)\w{1,20}(?:[₀-₉]+\w{0,20})+",  # formulas
-    # Versions, phone numbers, and codes that mix letters and digits.
+    # Timestamps, versions, phone numbers, and codes that mix letters and digits.
+    rf"(?<![\w:.])(?:\d{{4}}-\d\d-\d\d[T ])?{_CLOCK}(?:Z|[+-]\d\d:?\d\d(?!:))?(?![\w:])",
+    r"(?<![\w\p{Sc}]|\d[.,])\d+[A-JLN-Z]\b(?!\.[A-Z]\.)",  # 221B; 5K and 5M are quantities
     r"(?<![\w.])(?:v\d+(?:\.\d+)+|\d+(?:\.\d+){2,})(?:[-+]?[a-z]+[\d.]*\d|\b)",
     r"(?<![\w+]|\d[.,])(?:\+\d{1,3}(?:[ .-]?\(?\d{1,4}\)?){2,6}(?<=\d)"
     r"|\(\d{2,4}\) ?\d{3,4}[ -]\d{4}"
@@ -58,7 +69,8 @@ NOUNS = [
 ]
 # Words in angle brackets are a tag only if what follows its name looks like attributes.
 _ATTRIBUTES = r"\s(?=[^<>\n]{0,2000}=|/?>|checked|controls|disabled|hidden|open|required|selected)"
-_TAG = rf"[A-Za-z][\w:.-]*(?:{_ATTRIBUTES}(?>{_DATA}|[^<>\n]){{0,2000}})?|\d+"
+_SPEAKER = r"v(?:\.[\w.]+)? [^<>\n]{1,100}"  # WebVTT's
+_TAG = rf"{_SPEAKER}|[A-Za-z][\w:.-]*(?:{_ATTRIBUTES}(?>{_DATA}|[^<>\n]){{0,2000}})?|\d+"
 # How a Markdown link ends: in its address, or after words in a label, unlike a[i][j] and [1][2].
 _LINK = (
     rf'(?:\]\( ?(?>{_DATA}|[^\s()]|\([^\s()]{{0,200}}\)){{1,2000}}(?: "[^"\n]{{0,500}}")?\)'
@@ -76,6 +88,8 @@ TRAILING = [
     r"(?=__)(?<=(?<!\w)__[^\n]{1,500}(?<![\s_]))___?(?!\w)",
     r"(?:[\d#*]\uFE0F?\u20E3|[[\p{So}\p{Co}\p{Cn}\p{Extended_Pictographic}\p{Emoji_Modifier}]--[°]]"
     r"[\u200D\uFE0E\uFE0F\U000E0020-\U000E007F]*)+|(?<!\S)[:;]-?[()DP](?!\S)",
+    r"(?<![\w:]):(?:[a-z][a-z\d_-]{1,40}|[+-]1):(?![\w:`])",  # an emoji's name
+    *(rf"(?={right})(?<=(?<!\w){left}{words}){right}" for left, words, right in _BRACKETED),
 ]
 OPENING = [
     rf"<(?:{_TAG})>|\*\*\*?(?=[^\s*])|~~(?=\S)|{_QUOTE}|{_ESCAPED}",
@@ -83,6 +97,7 @@ OPENING = [
     r"!?\[(?![^\n]{0,500}\])",  # or go on in the next line
     r"(?<![\w*])\*(?=[\w(\[\"`][^*\n]{0,1000}(?<! )\*(?![\w*]))",
     r"(?<!\w)(?:_(?=[^\s_][^_\n]{0,1000}_(?!\w))|___?(?=[^\s_][^\n]{0,500}__(?!\w)))",
+    *(rf"(?<!\w){left}(?={words}{right})" for left, words, right in _BRACKETED),
 ]
 _BLOCKS = (
     "p|div|h[1-6]|ul|ol|li|d[ltd]|table|thead|tbody|tr|t[dh]|caption|figcaption|blockquote|hr|"
@@ -101,6 +116,8 @@ BREAKS = [
     r"\|(?<= \|)(?= [^\n]{0,500} \|(?!\S)| \p{Lu})",
     r"(?<=\w )[>›→](?= \p{Lu}\p{Ll})",  # a path through menus
     r"\\[nrt](?![a-z])|(?<=[.,:;!?]|\\n)\\n",  # as a program's strings have them
+    rf"(?m:^{CUE_TIMES}.*)",
+    r"(?m:^[ \t]*+(?:o|\(?(?:[A-Za-z]|[ivx]{2,5}|[IVX]{2,5})[.)])(?=\t))",  # Word's list markers
 ]
 _LETTER = r"[[\p{L}\p{Nd}]--[\p{Latin}\p{Common}]]"
 _BETWEEN = r"(?:(?!\n)[\s\p{M}\p{P}\p{Lm}\u200C\u200D]){0,3}+"
@@ -110,4 +127,5 @@ OTHER_SCRIPT = rf"{_LETTER}(?:{_BETWEEN}{_LETTER})*[\p{{M}}\p{{Lm}}。！？]*"
 HINT = (
     r"[^\w\s.,;:!?'\"’‘“”()$–—-]|[^\0-\x7f‘’“”–—]|_|\d[-\d ]\d{2}[-\d .]|\d-\d+-\d|\d\.\d+\.\d"
     r"|\.[a-z]{2}|\$[A-Za-z]|[A-Za-z]-?\d|--[a-z]|\(\)|[:;]-?[()DP]"
+    r"|\d[A-Z]|:\d\d[:.,]\d|:[a-z-]|\t"
 )

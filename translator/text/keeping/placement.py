@@ -41,7 +41,9 @@ def place(
         gap = int(np.argmax([0, *np.cumsum(from_left - enough * totals)]))
         at_word = not target[:floor][-1:].strip()
         if insert.role is Role.OPENING:
-            starts = (word.start() for word in words[min(gap, len(words) - 1) :])
+            skipped = "\"'(" * insert.after_punctuation
+            later = words[min(gap, len(words) - 1) :]
+            starts = (word.end() - len(word[0].lstrip(skipped)) for word in later)
             offset, text = next((at for at in starts if at >= floor), floor), insert.text
         elif insert.role is Role.NOUN and (gap == 0 or words[gap - 1].end() < floor) and at_word:
             offset, text = floor, insert.text + " "
