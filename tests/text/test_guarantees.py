@@ -365,3 +365,15 @@ def test_stars_that_are_not_bold_stay_put(bundled):
 def test_a_stand_in_is_found_beside_any_script_or_unit():
     assert tidy("今天访问X。X", "Visit X today", {"X": "a.org"}) == "今天访问X。"
     assert tidy("de Zm.", "of Z m.", {"Z": "½"}) == "de Z m."
+
+
+@pytest.mark.parametrize(
+    ("text", "stressed"),
+    [
+        ("We will NEVER forget it.", "JAMAIS"),
+        ("This is VERY IMPORTANT for {name}.", "TRÈS IMPORTANT pour {name}"),
+        ("The US and the WHO are here.", "l'OMS sont"),
+    ],
+)
+def test_stressed_words_are_translated_and_stay_stressed(bundled, text, stressed):
+    assert stressed in bundled.translate(text).text

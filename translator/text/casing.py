@@ -12,6 +12,13 @@ _PLACE = re.compile(
     r"\b(?:new(?= (?:York|Zealand|Delhi|Jersey|Mexico|Orleans|England|Brunswick))|great(?= Britain)"
     r"|(?:north|south|east|west|lake|mount|saint|cape)(?= [A-Z]))"
 )
+# Alone, other words in capitals are mostly acronyms or keywords.
+_STRESSED = re.compile(
+    r"NOT?|\w+N'T|CANNOT|NEVER|NOTHING|NONE|ALWAYS|ALL|ANY|EVERY\w*|BOTH|ONLY|VERY|REALLY|TOO|MUST"
+    r"|SHOULD|BEFORE|AFTER|WITHOUT|NOW|TODAY|HERE|YOUR?|NEW|FREE|PLEASE|IMPORTANT|URGENT|WARNING"
+    r"|CAUTION|DANGER|ERROR|NOTE"
+)
+_CAPITALS = re.compile(r"(?<![\w'-])[A-Z][A-Z']*[A-Z](?: [A-Z][A-Z']*[A-Z])*(?![\w'-])")
 _LOWER_CASE_WORD = re.compile(rf"(?<![\w'-])(?!(?:{_MINOR})\b)[a-zà-ÿ]")
 
 
@@ -44,6 +51,20 @@ def sentence_case(sentence: str, tokenizer: Tokenizer) -> str:
     plain = _WORD.sub(lambda word: usual_case(word[0], tokenizer), sentence)
     plain = _PLACE.sub(lambda word: word[0].capitalize(), plain)
     return _WORD.sub(lambda word: word[0][0].upper() + word[0][1:], plain, count=1)
+
+
+def stressed(sentence: str, tokenizer: Tokenizer) -> list[tuple[int, int]]:
+    """Where ordinary words are in capitals, as in "Do NOT open it", which a model would copy."""
+
+    def is_common(word: str) -> bool:
+        return len(tokenizer.split(word.lower())) == 1
+
+    return [
+        run.span()
+        for run in _CAPITALS.finditer(sentence)
+        if all(is_common(word) or _STRESSED.fullmatch(word) for word in run[0].split())
+        and (" " in run[0] or _STRESSED.fullmatch(run[0]))
+    ]
 
 
 def is_label(sentence: str, tokenizer: Tokenizer) -> bool:

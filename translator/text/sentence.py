@@ -29,6 +29,7 @@ _PLAIN_DIGITS = str.maketrans("０１２３４５６７８９−", "0123456789-"
 _DIGIT = re.compile("[0-9]")
 _CITATION = re.compile(r"\d[/.-]\d")  # what "No." sets off
 _LOOP = re.compile(r"(?<![^\s,])(\S.{0,80}?)(?:[ ,]+\1(?![^\s,.!?])){2,}|(\w{1,6}?)\2{4,}", re.I)
+_LOUD, _QUIET = "\x0e", "\x0f"  # placed like a pair of tags; what is between them gets capitals
 
 
 @dataclass
@@ -60,11 +61,17 @@ class Draft:
         self.edits += place(self.target, self.inserts, strengths)
 
     def text(self) -> str:
-        result, done = "", 0
-        for start, end, text in sorted(self.edits, key=lambda edit: edit[:2]):
-            result += self.target[done:start].translate(self.escapes) + text
+        result, done, loud = "", 0, False
+        last = len(self.target), len(self.target), ""
+        for start, end, text in [*sorted(self.edits, key=lambda edit: edit[:2]), last]:
+            words = self.target[done:start]
+            result += (words.upper() if loud else words).translate(self.escapes)
+            if text in (_LOUD, _QUIET):
+                loud = text == _LOUD
+            else:
+                result += text
             done = end
-        return result + self.target[done:].translate(self.escapes)
+        return result
 
 
 def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
@@ -110,6 +117,8 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
         shown = _HOURS.sub(r"\1\2 to ", shown)
     words = STAND_IN.sub("", shown) if nouns else shown
     shouted = casing.is_shouted(words)
+    if not shouted:
+        shown = _unstressed(shown, marks, tokenizer)
     if shouted or casing.is_title(words, tokenizer):
         shown = casing.sentence_case(shown, tokenizer)
         for letter in nouns:
@@ -121,6 +130,16 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
         shown, pieces = spellable, tokenizer.encode(spellable)
     lower_case = tokenizer.encode(shown.lower()) if casing.is_label(shown, tokenizer) else []
     return Sentence(shown, pieces, shouted, nouns, marks, lower_case, escapes)
+
+
+def _unstressed(shown: str, marks: list[Insert], tokenizer: Tokenizer) -> str:
+    """Adds the marks that bring the capitals back."""
+    for start, end in casing.stressed(shown, tokenizer):
+        calm = shown[start:end].lower() if start else shown[:end].capitalize()
+        shown = shown[:start] + calm + shown[end:]
+        marks.append(Insert(shown.count(" ", 0, start), _LOUD, Role.OPENING))
+        marks.append(Insert(shown.count(" ", 0, end) + 1, _QUIET, Role.TRAILING))
+    return shown
 
 
 def restore(sentence: Sentence, answer: str, rules: TextRules) -> Draft:
