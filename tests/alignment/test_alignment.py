@@ -85,7 +85,7 @@ def test_sentences_and_markers_attend_to_their_own(bundled):
 def test_the_terminal_map_fits_and_holds_no_escape(width):
     words = ["\x1b[31mred", "猫猫猫", "a" * 50, *"bcdefghijklmnopqrstuvwxyz"]
     weights, links = np.eye(len(words)), [(i, i) for i in range(len(words))]
-    alignment = Alignment(words, words, links, "head", weights, weights[None, None])
+    alignment = Alignment(words, words, links, "alignment_head", weights, weights[None, None])
     text = heat_map(alignment, width)
     assert "\x1b" not in text
     assert max(map(columns, text.split("\n"))) <= width

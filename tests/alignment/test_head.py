@@ -30,7 +30,7 @@ def test_fine_tuning_scores_the_parent_first_and_keeps_its_head(cli, tmp_path):
     done = cli("train", "init_from=bundled", *settings, f"output_dir={tmp_path}")
     assert "step 0: validation" in done.err
     alignment = Translator.load(tmp_path / "model").align("A red car", "Une voiture rouge")
-    assert (alignment.links_from, alignment.links) == ("head", [(0, 0), (1, 2), (2, 1)])
+    assert (alignment.links_from, alignment.links) == ("alignment_head", [(0, 0), (1, 2), (2, 1)])
 
 
 def test_a_head_is_added_to_any_folder_and_survives_export(cli, smoke_run, sample, tmp_path):
@@ -44,5 +44,5 @@ def test_a_head_is_added_to_any_folder_and_survives_export(cli, smoke_run, sampl
     for runtime in ("onnx", "torch"):
         translator = Translator.load(tmp_path / "copy", runtime=runtime)
         alignment = translator.align("The cat sees a red car .", "Le chat voit une voiture rouge .")
-        assert alignment.links_from == "head"
+        assert alignment.links_from == "alignment_head"
         assert {(1, 1), (2, 2), (4, 5), (5, 4)} <= set(alignment.links)

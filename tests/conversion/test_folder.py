@@ -7,6 +7,9 @@ from translator import Translator, TranslatorError
 from translator.conversion.saving import save_folder
 from translator.conversion.trained import load_folder
 from translator.folder import ModelFolder
+from translator.model.attention import MultiHeadAttention, ScaledDotProductAttention
+from translator.model.embedding import Embedding
+from translator.model.transformer import Transformer
 
 
 def test_export_gives_the_runs_own_model_and_overwrites_nothing(cli, smoke_run, tmp_path):
@@ -55,3 +58,28 @@ def test_a_folder_without_a_shortlist_uses_the_whole_vocabulary(smoke_run, sampl
     whole = Translator.load(smoke_run.model, raw=True).translate(sample.en, beam=1)
     found = Translator.load(tmp_path / "model").translate(sample.en, beam=1)
     assert [t.score for t in found] == [t.score for t in whole]
+
+
+def scaled(method):
+    return lambda self, x, *rest: method(self, 2 * x, *rest)
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "edit"),
+    [
+        (ScaledDotProductAttention, "forward", scaled),
+        (Transformer, "logits", scaled),
+        (Embedding, "forward", lambda method: lambda *given: method(*given).tanh()),
+        (MultiHeadAttention, "project", lambda method: lambda self, x: method(self, x.tanh())),
+        (MultiHeadAttention, "project", lambda method: lambda self, x: method(self, x[: len(x)])),
+    ],
+)
+def test_an_edited_model_runs_as_edited(
+    smoke_run, tmp_path, monkeypatch, sample, owner, name, edit
+):
+    monkeypatch.setattr(owner, name, edit(getattr(owner, name)))
+    save_folder(load_folder(ModelFolder(smoke_run.model)), tmp_path / "edited")
+    expected = Translator.load(smoke_run.model, runtime="torch").translate(sample.en[:5])
+    assert Translator.load(tmp_path / "edited").translate(sample.en[:5]) == expected
+    with pytest.raises(TranslatorError, match="no ONNX graphs"):
+        Translator.load(tmp_path / "edited", runtime="onnx")

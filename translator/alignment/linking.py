@@ -20,11 +20,11 @@ class Linker:
         self._folder, self.has_head = folder, ALIGNMENT_HEAD in folder.files
         # Early layers have not found the word yet, and late ones have moved on to writing it.
         self.layer = int(0.6 * folder.architecture.decoder_layers)
-        self.name = "head" if self.has_head else "attention"
+        self.name = "alignment_head" if self.has_head else "attention"
 
     @cached_property
     def _head(self) -> Any:
-        from translator.decoding.onnx_runtime import open_graph
+        from translator.graph_loading import open_graph
 
         return open_graph(self._folder.read(ALIGNMENT_HEAD))
 

@@ -10,7 +10,11 @@ from translator.errors import TranslatorError
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-ORIGINS = {"head": "the alignment head", "attention": "the cross-attention", "file": "a file"}
+ORIGINS = {
+    "alignment_head": "the alignment head",
+    "attention": "the cross-attention",
+    "file": "a file",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +22,7 @@ class Alignment:
     source: list[str]
     target: list[str]
     links: list[tuple[int, int]]  # a source index and a target index
-    links_from: str  # "head", or "attention" for a model with none
+    links_from: str  # "alignment_head", or "attention" for a model with none
     strengths: Floats = field(repr=False)  # (target words, source words): what links rest on
     heads: Floats = field(repr=False)  # (layers, H, target words, source words); rows sum to 1
 

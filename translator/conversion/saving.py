@@ -1,11 +1,13 @@
 """Writes a model folder."""
 
+import logging
 from pathlib import Path
 
 import safetensors.torch
 
 from translator.atomic import replacing
-from translator.conversion.onnx.graphs import write_graphs
+from translator.conversion.onnx.graphs import graph_files
+from translator.conversion.onnx.lowering import NoOnnxFormError
 from translator.conversion.trained import TrainedModel
 from translator.errors import TranslatorError
 from translator.folder import (
@@ -17,6 +19,8 @@ from translator.folder import (
 )
 from translator.model.transformer import Transformer
 from translator.text.rules import TextRules
+
+log = logging.getLogger(__name__)
 
 
 def require_new_folder(path: Path) -> None:
@@ -41,6 +45,10 @@ def save_folder(trained: TrainedModel, path: Path) -> None:
         # From the rounded weights, so that exporting this folder again gives the same graphs.
         rounded = Transformer(trained.model.shape).eval()
         rounded.load_state_dict(weights)
-        write_graphs(rounded, draft, shortlisted=trained.shortlist is not None)
+        try:
+            for name, data in graph_files(rounded, trained.shortlist is not None).items():
+                (draft / name).write_bytes(data)
+        except NoOnnxFormError as error:
+            log.warning("%s So this model has no graphs, and runs on torch.", error)
         rules = TextRules.for_model(trained.languages, trained.tokenizer)
         write_config(draft, trained.model.shape, trained.languages, rules)

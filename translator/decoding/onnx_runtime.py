@@ -11,6 +11,7 @@ from translator.decoding.batching import pad, pad_targets
 from translator.decoding.onnx_decoder import OnnxDecoder
 from translator.decoding.runtime import Integers, Pieces, Scored
 from translator.folder import GRAPH_WEIGHTS, SHORTLIST, ModelFolder
+from translator.graph_loading import open_graph
 from translator.text.shortlist import Shortlist
 from translator.text.tokenizer import NEVER_GENERATED, PAD
 
@@ -81,17 +82,3 @@ class OnnxRuntime:
 
 def _taken_by(session: onnxruntime.InferenceSession, arrays: dict[str, Any]) -> dict[str, Any]:
     return {name: arrays[name] for name in (i.name for i in session.get_inputs()) if name in arrays}
-
-
-def open_graph(graph: bytes, weights: bytes | None = None) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 3
-    options.enable_mem_pattern = False  # it would keep a plan for every shape that it sees
-    options.enable_cpu_mem_arena = False  # malloc is faster here, and gives memory back
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    if weights is not None:
-        options.add_external_initializers_from_files_in_memory(
-            [GRAPH_WEIGHTS], [weights], [len(weights)]
-        )
-    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])

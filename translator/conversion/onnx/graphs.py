@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from translator.conversion.onnx.builder import GraphBuilder, SharedWeights
+from translator.conversion.onnx.checking import check_untraced
 from translator.conversion.onnx.lowering import Lowering
 from translator.conversion.onnx.quantisation import measure_ranges, quantise_table
 from translator.folder import GRAPH_WEIGHTS
@@ -16,16 +16,17 @@ from translator.model.transformer import Memory, Transformer
 from translator.text.tokenizer import NEVER_GENERATED
 
 
-def write_graphs(model: Transformer, folder: Path, shortlisted: bool) -> None:
-    table = quantise_table(model.embedding.table)
+def graph_files(model: Transformer, shortlisted: bool) -> dict[str, bytes]:
+    table, files = quantise_table(model.embedding.table), {}
+    check_untraced(model, table)
     ranges, weights = measure_ranges(model, table), SharedWeights()
     builders: dict[str, Callable[[Lowering], dict[str, str]]]
     builders = {"encode": _encode, "step": partial(_step, shortlisted=shortlisted), "score": _score}
     for name, build in builders.items():
         # For a step, the runtime expands the padding bias itself, once for all steps.
         lowering = Lowering(model, table, ranges, GraphBuilder(weights), expand_bias=name != "step")
-        (folder / f"{name}.onnx").write_bytes(lowering.graph.finish(build(lowering)))
-    (folder / GRAPH_WEIGHTS).write_bytes(weights.data)
+        files[f"{name}.onnx"] = lowering.graph.finish(build(lowering))
+    return files | {GRAPH_WEIGHTS: bytes(weights.data)}
 
 
 def _encode(lowering: Lowering) -> dict[str, str]:

@@ -26,6 +26,10 @@ from translator.model.transformer import Transformer
 _BOXES = (Dropout, Embedding, RelativePositions, ScaledDotProductAttention)  # besides torch's own
 
 
+class NoOnnxFormError(Exception):
+    """The model was edited, and the graphs would not compute what it does."""
+
+
 @dataclass(frozen=True)
 class Rectified:
     """The ReLU of a product. It costs nothing, as unsigned bytes have no room below zero."""
@@ -63,7 +67,10 @@ class Lowering:
             values[proxy.node] = value
             return proxy
 
-        traced = tracer.trace(_Root(self.model, lambda: function(wrap)))
+        try:
+            traced = tracer.trace(_Root(self.model, lambda: function(wrap)))
+        except (fx.proxy.TraceError, TypeError, RuntimeError) as error:
+            raise NoOnnxFormError(f"torch.fx cannot follow the model: {error}") from error
         *nodes, output = traced.nodes
         for node in nodes:
             args, kwargs = fx.map_arg((node.args, node.kwargs), values.__getitem__)
@@ -77,8 +84,8 @@ class Lowering:
         add = self.graph.add
         if target is operator.getitem:
             return args[0][args[1]]
-        if target is operator.add:
-            return add("Add", *args)
+        if target is operator.add and not any(isinstance(x, Rectified) for x in args):
+            return add("Add", *(x if isinstance(x, str) else _float(x) for x in args))
         if target is torch.cat:
             # The cache comes with room to spare, and grows in place.
             return add("TensorScatter", *args[0], self.cached_length, axis=kwargs["dim"])
@@ -86,7 +93,9 @@ class Lowering:
             return add("Where", args[0], *map(_float, args[1:]))
         if target == "unsqueeze":
             return add("Unsqueeze", args[0], np.array([args[1]]))
-        raise NotImplementedError(f"The model calls {target}, which has no ONNX form yet.")
+        raise NoOnnxFormError(
+            f"{getattr(target, '__name__', target)} has no ONNX form in lowering.py."
+        )
 
     def _module(self, module: nn.Module, x: Any, *rest: Any) -> Any:
         add = self.graph.add
@@ -115,7 +124,7 @@ class Lowering:
                 return self._attention(x, *rest)
             case Dropout() | nn.Identity():
                 return x
-        raise NotImplementedError(f"{type(module).__name__} has no ONNX form yet.")
+        raise NoOnnxFormError(f"{type(module).__name__} has no ONNX form in lowering.py.")
 
     def product(self, x: str | Rectified, user: nn.Module, matrix: Operand, scales: Operand) -> str:
         """x times an int8 matrix (inputs, outputs), with x in the range measured for `user`."""
