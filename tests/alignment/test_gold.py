@@ -31,3 +31,8 @@ def test_another_aligners_links_can_be_scored(cli, tmp_path):
     assert "AER 0.00" in cli("align", *files).out
     files.remove("--one-based")
     assert "counts from 1" in cli("align", *files).code
+
+
+def test_links_that_count_from_one_are_refused(cli, tmp_path):
+    (links := tmp_path / "links").write_text("1-1 2-2\n" * 10)
+    assert "count from 0" in cli("align", "--links", links, "--gold", links, "--one-based").code

@@ -75,3 +75,8 @@ def test_a_tables_columns_are_named_as_the_refusal_says(cli, tmp_path):
 def test_a_models_option_needs_a_model(cli, sample, option):
     files = ["--reference", sample.fr_path, "--hypothesis", sample.fr_path]
     assert f"{option[0]} is for a model" in cli("evaluate", *files, *option).code
+
+
+def test_files_of_the_other_direction_are_refused(cli, sample):
+    swapped = ["--source", sample.fr_path, "--reference", sample.en_path]
+    assert "a model for fr-en" in cli("evaluate", *swapped).code

@@ -21,9 +21,13 @@ def step_in(checkpoint):
     return read_checkpoint(checkpoint)["progress"]["step"] if checkpoint.exists() else 0
 
 
+def heed_hangup():
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may run under nohup
+
+
 def stop_after_a_checkpoint(arguments, last, signal_number):
     start = step_in(last)
-    process = subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True)
+    process = subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, preexec_fn=heed_hangup)
     while step_in(last) == start:
         assert process.poll() is None, process.stderr.read()
         time.sleep(0.05)
@@ -35,7 +39,7 @@ def stop_after_a_checkpoint(arguments, last, signal_number):
 def test_a_run_stopped_in_every_way_ends_bit_identical(cli, command, smoke_run, tmp_path):
     arguments = [*command, *SMOKE, f"output_dir={tmp_path}"]
     last = tmp_path / "checkpoints" / "last.ckpt"
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         log, code = stop_after_a_checkpoint(arguments, last, number)
         assert code == 128 + number and "Traceback" not in log
         assert f"saved at step {step_in(last)}" in log

@@ -270,3 +270,20 @@ def test_mistakes_are_named_before_anything_is_written(cli, tmp_path, argument, 
     message = cli(*SMOKE, f"output_dir={tmp_path / 'run'}", argument).code
     assert named in message and "\n" not in message
     assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cause"),
+    [(["--multirun", "model.heads=2,3"], "heads"), (["data.target_language=French"], "fr, not")],
+)
+def test_every_run_is_checked_before_the_first_begins(cli, tmp_path, mistake, cause):
+    assert cause in cli(*SMOKE, *mistake, f"output_dir={tmp_path}").code
+    assert not any(tmp_path.iterdir())
+
+
+def test_threads(cli, tmp_path):
+    before = torch.get_num_threads()
+    assert cli(*SMOKE, "--threads", 3, "length=2steps", f"output_dir={tmp_path}").code == 0
+    during = torch.get_num_threads()
+    torch.set_num_threads(before)
+    assert during == 3

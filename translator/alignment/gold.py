@@ -36,8 +36,7 @@ class GoldFile:
         for line, gold in enumerate(self.pairs, start=1):
             if any(min(link) < 0 for link in gold.possible):
                 raise self._no_such_word(line)
-        firsts = [min(map(min, gold.possible)) for gold in self.pairs if gold.possible]
-        if len(firsts) >= 10 and min(firsts) > 0 and not one_based:
+        if counts_from_one(self.pairs) and not one_based:
             raise TranslatorError(f"{name} has no 0, so it counts from 1. Give --one-based.")
 
     def score_alignments(
@@ -95,6 +94,11 @@ class GoldFile:
         return TranslatorError(
             f"{self.name}, line {line}: it links a word that is not there. {remedy} --one-based."
         )
+
+
+def counts_from_one(pairs: list[Gold]) -> bool:
+    firsts = [min(map(min, gold.possible)) for gold in pairs if gold.possible]
+    return len(firsts) >= 10 and min(firsts) > 0
 
 
 def parse_links(name: str, lines: Iterable[str], one_based: bool = False) -> list[Gold]:

@@ -60,7 +60,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--head", type=int, metavar="N", help="one head, from 0 (default: their mean)")
     add("--grid", action="store_true", help="a picture of every head")
     add("--plain", action="store_true", help="a picture with no links or captions, for a paper")
-    add("--links", action=Once, metavar="FILE", help="score these i-j links, not the model's")
+    add(
+        "--links",
+        action=Once,
+        metavar="FILE",
+        help="score these i-j links, from 0, not the model's",
+    )
     add_model_options(parser, length_penalty=False)
 
 
@@ -125,18 +130,24 @@ def _sides(lines: list[str]) -> tuple[list[str], list[str]]:
     sides = [line.split("|||") if line.strip() else ["", ""] for line in lines]
     for number, parts in enumerate(sides, start=1):
         if len(parts) != 2:
-            raise LineError(number, "it must have the form `source ||| target`.")
+            raise LineError(
+                number,
+                "it must have the form `source ||| target`. "
+                "For lines with no target, use `translate --alignments`.",
+            )
     return [source for source, _ in sides], [target for _, target in sides]
 
 
 def _score(options: argparse.Namespace, page: bool) -> str:
-    from translator.alignment.gold import GoldFile, parse_links
+    from translator.alignment.gold import GoldFile, counts_from_one, parse_links
     from translator.alignment.result import ORIGINS
     from translator.alignment.saving import save
 
     gold = GoldFile(options.gold, read_lines(options.gold, options.encoding), options.one_based)
     if options.links:
         given = parse_links(options.links, read_lines(options.links, options.encoding))
+        if counts_from_one(given):
+            raise TranslatorError(f"{options.links} has no 0, and --links must count from 0.")
         scores = gold.score([each.possible for each in given], "file")
     else:
         view = {"layer": options.layer, "head": options.head, "golds": gold.pairs}

@@ -44,6 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    from translator.corpora.columns import require_languages
     from translator.evaluation.records import make_record
     from translator.evaluation.report import report
     from translator.evaluation.scores import RESAMPLES, SEED, compare
@@ -61,6 +62,8 @@ def run(options: argparse.Namespace) -> None:
     if models and options.reference and not options.source:
         raise TranslatorError("Give --source for a model to translate, or only --hypothesis files.")
     languages = choose_languages(options.languages, [locate(model).languages for model in models])
+    if models and options.source and options.reference:
+        require_languages([options.source, options.reference[0]], languages, "-m a model for {}-{}")
     source, references = read_test_set(options, languages)
     files = [Named.read(path, options.encoding) for path in options.hypothesis]
     require_same_length([*references, *filter(None, [source]), *files])

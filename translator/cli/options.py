@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import argparse
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from translator import defaults
@@ -26,6 +27,10 @@ class Once(argparse.Action):
 
 def add_encoding(parser: argparse.ArgumentParser, default: str | None = "utf-8") -> None:
     parser.add_argument("--encoding", default=default, help="of input files (default: utf-8)")
+
+
+def add_threads(add: Callable[..., object]) -> None:
+    add("--threads", type=positive, metavar="N", help="default: all cores")
 
 
 def add_model_options(
@@ -57,7 +62,7 @@ def add_model_options(
     add("--raw", action="store_true", help="the plain model: a line is one sequence, no shortlist")
     add("--device", default="cpu", help="cpu, cuda, cuda:1 or mps (default: cpu)")
     add("--runtime", choices=["onnx", "torch"], help="default: onnx on the CPU, otherwise torch")
-    add("--threads", type=positive, metavar="N", help="default: all cores")
+    add_threads(add)
     add(
         "--batch-size",
         type=positive,

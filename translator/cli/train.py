@@ -4,7 +4,7 @@ import argparse
 import logging
 import sys
 
-from translator.cli.options import add_encoding
+from translator.cli.options import add_encoding, add_threads
 from translator.extras import needs_extra
 
 EXAMPLE = "translator train data.corpus=pairs.csv length=20min output_dir=runs/mine"
@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="print the composed settings and stop",
     )
     add_encoding(parser, default=None)
+    add_threads(add)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -42,8 +43,11 @@ def run(options: argparse.Namespace) -> None:
         return
     with needs_extra("train", "Training"):
         from translator.training.callbacks.saving import Stopped
+        from translator.training.hardware import use_threads
         from translator.training.run import is_leader, train
 
+    if options.threads:
+        use_threads(options.threads)
     log = logging.getLogger("translator")
     log.addHandler(handler := logging.StreamHandler())
     log.setLevel(logging.INFO if is_leader() else logging.ERROR)

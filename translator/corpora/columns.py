@@ -1,9 +1,14 @@
-"""Which columns of a table hold the source and the target."""
+"""Which columns of a table, or which of two files, hold the source and the target."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import product
+from pathlib import Path
+
+from translator.errors import TranslatorError
+from translator.text.lines import suffix
+from translator.text.rules import base_language
 
 LANGUAGE_NAMES = {
     "en": ["english", "eng", "anglais"],
@@ -31,6 +36,18 @@ def find_columns(
         if len(source) == len(target) == 1 and source != target:
             return source[0], target[0]
     return None
+
+
+def require_languages(files: Sequence[str | Path], languages: tuple[str, str], remedy: str) -> None:
+    """Refuses two files whose endings are another pair. `remedy` is formatted with those."""
+    endings = [suffix(file)[1:] for file in files]
+    named = len(set(endings) & LANGUAGE_NAMES.keys()) == 2
+    wanted = list(map(base_language, languages))
+    if named and endings != wanted and set(wanted) <= LANGUAGE_NAMES.keys():
+        raise TranslatorError(
+            f"{files[0]} and {files[1]} are not named as {' and '.join(languages)}. "
+            f"Swap them, or give {remedy.format(*endings)}."
+        )
 
 
 def how_to_name(languages: tuple[str, str]) -> str:

@@ -8,13 +8,17 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
-from translator.corpora.columns import LANGUAGE_NAMES, find_columns, how_to_name, naming
+from translator.corpora.columns import (
+    find_columns,
+    how_to_name,
+    naming,
+    require_languages,
+)
 from translator.corpora.corpus import ARROW, JSON, SPREADSHEETS, Corpus
 from translator.corpora.spreadsheet import read_spreadsheet
 from translator.errors import TranslatorError
 from translator.extras import needs_extra
 from translator.text.lines import read_lines, suffix
-from translator.text.rules import base_language
 
 Pair = tuple[str, str]
 Languages = tuple[str, str]
@@ -28,7 +32,8 @@ def read_pairs(corpus: Corpus, languages: Languages, encoding: str) -> Iterator[
         raise TranslatorError(f"Name two columns, the source's first: {naming('en,fr')}.")
     files = [] if corpus.is_on_hub() else corpus.files()
     if corpus.target_path is not None:
-        _require_languages(files, languages)
+        # Or a model would get another pair's label, and its rules for numbers and punctuation.
+        require_languages(files, languages, "data.source_language={} data.target_language={}")
         return _aligned_lines(corpus.path, corpus.target_path, encoding)
     if not files or (corpus.config and Path(corpus.path).is_dir()):
         path = str(Path(corpus.path).resolve()) if files else corpus.path  # "json" is a builder
@@ -121,18 +126,6 @@ def _places(names: list[str], corpus: Corpus, name: str, languages: Languages) -
         if places := find_columns(header, languages, corpus.columns):
             return places
     raise TranslatorError(f"{name} has the columns {', '.join(names)}. {how_to_name(languages)}")
-
-
-def _require_languages(files: list[Path], languages: Languages) -> None:
-    """Or a model would get another pair's label, and its rules for numbers and punctuation."""
-    endings = [suffix(file)[1:] for file in files]
-    named = len(set(endings) & LANGUAGE_NAMES.keys()) == 2
-    wanted = list(map(base_language, languages))
-    if named and endings != wanted and set(wanted) <= LANGUAGE_NAMES.keys():
-        raise TranslatorError(
-            f"{files[0]} and {files[1]} are not named as {' and '.join(languages)}. Swap them, or "
-            f"give data.source_language={endings[0]} data.target_language={endings[1]}."
-        )
 
 
 def _aligned_lines(source_path: str, target_path: str, encoding: str) -> Iterator[Pair]:

@@ -24,6 +24,11 @@ def choose_accelerator(asked: str, devices: int) -> str:
     return name
 
 
+def use_threads(count: int) -> None:
+    """For all of a run's processes together."""
+    torch.set_num_threads(count)
+
+
 def has_fast_bf16(device_type: str) -> bool:
     """Emulated bf16 is many times slower than fp32, so only hardware support counts."""
     if device_type == "cuda":

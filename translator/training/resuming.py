@@ -24,13 +24,12 @@ class Standing:
 
 
 def take_stock(settings: Settings, run: RunFolder) -> Standing:
-    """Writes nothing, and refuses what cannot be trained. Fills in the inherited settings."""
+    """Writes nothing. Fills in the inherited settings."""
     saved = _read_last(run) if run.last.exists() else None
     start = Start(restore_model(saved)) if saved else None
     if settings.init_from:
         start = start or load_parent(settings.init_from)
         inherit(settings, start.trained)
-    settings.model.architecture(settings.data.vocabulary_size)
     data = describe_data(settings.data)
     identity = data | {f"model.{name}": getattr(settings.model, name) for name in SIZES}
     identity |= {"seed": settings.seed, "trainer.batch_tokens": settings.trainer.batch_tokens}

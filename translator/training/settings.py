@@ -8,6 +8,7 @@ from typing import Any
 from omegaconf import MISSING, OmegaConf
 
 from translator.architecture import SIZES, Architecture
+from translator.corpora.columns import LANGUAGE_NAMES
 from translator.corpora.corpus import Corpus
 from translator.errors import TranslatorError
 
@@ -114,6 +115,7 @@ def check(settings: Settings) -> None:
             _check_text(key, value, bool(settings.init_from))
         elif isinstance(value, int | float) and not isinstance(value, bool):
             _check_number(key, value)
+    settings.model.architecture(settings.data.vocabulary_size)
     if not any(corpus.weight for corpus in settings.data.train.values()):
         raise TranslatorError("There is nothing to train on. Name a corpus with data.corpus=FILE.")
     for corpus in settings.data.train.values():
@@ -126,6 +128,9 @@ def _check_text(key: str, value: str, has_parent: bool) -> None:
         raise TranslatorError(f"{key} is empty.")
     if key.endswith("_language") and value in ("True", "False"):
         raise TranslatorError(f'YAML read {key} as {value}. Put quotes around it: "no".')
+    codes = [code for code, names in LANGUAGE_NAMES.items() if value.lower() in names]
+    if key.endswith("_language") and codes:  # the rules for text go by the code
+        raise TranslatorError(f"{key} takes a language's code: {codes[0]}, not {value}.")
     if key.endswith("_language") and value == INHERITED and not has_parent:
         raise TranslatorError("This recipe needs a model to start from: init_from=FOLDER.")
 

@@ -1,4 +1,4 @@
-"""When checkpoints are written, and stopping cleanly on Ctrl-C or SIGTERM."""
+"""When checkpoints are written, and stopping cleanly on a signal."""
 
 import io
 import signal
@@ -55,6 +55,8 @@ class Saving(pl.Callback):
             # Lightning has noted the earlier handlers by now, and puts them back at the end.
             signal.signal(signal.SIGINT, self._note_signal)
             signal.signal(signal.SIGTERM, self._note_signal)
+            if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+                signal.signal(signal.SIGHUP, self._note_signal)  # but not under nohup
 
     def _note_signal(self, number: int, _: FrameType | None) -> None:
         self.signal_number = number
