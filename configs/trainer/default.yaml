@@ -1,5 +1,5 @@
 batch_tokens: 3000     # target pieces in a batch, with padding; fewer if the sources are far longer
-min_batches: 1         # in an epoch: a small corpus gets smaller batches, and so more steps
+min_batches: 1         # in an epoch: a small corpus gets smaller batches, and a tiny one is repeated
 accumulate: 1          # batches in a step, on each device
 accelerator: auto      # cuda, mps or cpu
 devices: 1             # more than one trains with DDP

@@ -22,6 +22,11 @@ def test_a_small_corpus_gets_smaller_batches():
     assert plan([(9000, 1.0)], batch_tokens=1500).with_at_least(40).batch_tokens == 1500
 
 
+def test_a_tiny_corpus_is_repeated_up_to_a_limit():
+    assert 40 <= len(epochs(plan([(60, 1.0)], 1500).with_at_least(40), 1)) < 80
+    assert sum(len(b.pairs) for b in epochs(plan([(4, 1.0)], 1500).with_at_least(40), 1)) == 20
+
+
 def epochs(planned, count):
     return list(takewhile(lambda batch: batch.next_batch[0] < count, planned.batches_from(0, 0)))
 

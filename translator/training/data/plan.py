@@ -18,6 +18,7 @@ Indices = NDArray[np.int32]
 
 POOL = 200_000  # pairs that are sorted by length together
 LEAST_TOKENS = 80  # a batch that shrinks further is mostly noise
+MOST_REPEATS = 5  # of a corpus in an epoch, where it is too small even for such batches
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,10 @@ class BatchPlan:
         if batches == 1:
             return self
         tokens = sum(int(self.lengths[pairs, 1].sum()) for pairs in self._mix(0))
-        return replace(
-            self, batch_tokens=min(self.batch_tokens, max(LEAST_TOKENS, tokens // batches))
-        )
+        size = min(self.batch_tokens, max(LEAST_TOKENS, tokens // batches))
+        repeats = min(MOST_REPEATS, max(1, round(batches * size / tokens)))
+        corpora = [(pairs, weight * repeats) for pairs, weight in self.corpora]
+        return replace(self, corpora=corpora, batch_tokens=size)
 
     def batches_from(self, first_epoch: int, first_place: int) -> Iterator[PlannedBatch]:
         """Endless: one epoch runs into the next, so no step is ever short of a batch."""
