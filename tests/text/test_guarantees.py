@@ -293,7 +293,8 @@ def test_markup_that_parts_texts(bundled, frame):
 
 @pytest.mark.parametrize(
     ("opening", "closing"),
-    [(mark, mark) for mark in ["*", "_", "***", "~~", r"\*", '\\"', "&quot;"]]
+    [("\x1b[1;32m", "\x1b[0m")]
+    + [(mark, mark) for mark in ["*", "_", "***", "~~", r"\*", '\\"', "&quot;"]]
     + [
         ("[", '](a.html "It")'),
         ("[", "][guide]"),
@@ -372,6 +373,7 @@ def test_a_stand_in_is_found_beside_any_script_or_unit():
     [
         ("We will NEVER forget it.", "JAMAIS"),
         ("This is VERY IMPORTANT for {name}.", "TRÈS IMPORTANT pour {name}"),
+        ("He joined the US ARMY today.", "US"),
         ("The US and the WHO are here.", "l'OMS sont"),
     ],
 )

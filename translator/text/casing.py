@@ -57,7 +57,7 @@ def stressed(sentence: str, tokenizer: Tokenizer) -> list[tuple[int, int]]:
     """Where ordinary words are in capitals, as in "Do NOT open it", which a model would copy."""
 
     def is_common(word: str) -> bool:
-        return len(tokenizer.split(word.lower())) == 1
+        return word not in ("US", "UN") and len(tokenizer.split(word.lower())) == 1
 
     return [
         run.span()

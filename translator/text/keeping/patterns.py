@@ -89,6 +89,7 @@ TRAILING = [
     r"(?:[\d#*]\uFE0F?\u20E3|[[\p{So}\p{Co}\p{Cn}\p{Extended_Pictographic}\p{Emoji_Modifier}]--[°]]"
     r"[\u200D\uFE0E\uFE0F\U000E0020-\U000E007F]*)+|(?<!\S)[:;]-?[()DP](?!\S)",
     r"(?<![\w:]):(?:[a-z][a-z\d_-]{1,40}|[+-]1):(?![\w:`])",  # an emoji's name
+    r"\x1b\[(?:0*|2\d|[34]9)[mK]",  # a terminal's colour ends
     *(rf"(?={right})(?<=(?<!\w){left}{words}){right}" for left, words, right in _BRACKETED),
 ]
 OPENING = [
@@ -97,6 +98,7 @@ OPENING = [
     r"!?\[(?![^\n]{0,500}\])",  # or go on in the next line
     r"(?<![\w*])\*(?=[\w(\[\"`][^*\n]{0,1000}(?<! )\*(?![\w*]))",
     r"(?<!\w)(?:_(?=[^\s_][^_\n]{0,1000}_(?!\w))|___?(?=[^\s_][^\n]{0,500}__(?!\w)))",
+    r"\x1b\[[\d;]{1,40}m",
     *(rf"(?<!\w){left}(?={words}{right})" for left, words, right in _BRACKETED),
 ]
 _BLOCKS = (
