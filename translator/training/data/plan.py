@@ -60,8 +60,11 @@ class BatchPlan:
 
     def sample(self, count: int, below: int) -> Indices:
         """Up to `count` different pairs among the first `below`, mixed as in training."""
-        pairs = np.unique(np.concatenate(list(self._mix(0))))
-        return np.random.default_rng(self.seed).permutation(pairs[pairs < below])[:count]
+        mixed = np.zeros(len(self.lengths), bool)  # np.unique would take 50 bytes for each pair
+        for pairs in self._mix(0):
+            mixed[pairs] = True
+        pairs = np.flatnonzero(mixed[:below]).astype(np.int32)
+        return np.random.default_rng(self.seed).permutation(pairs)[:count]
 
     def _epoch(self, epoch: int) -> Iterator[tuple[Indices, float]]:
         random = np.random.default_rng([self.seed, epoch])
