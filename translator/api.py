@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, get_args, overload
 
 from translator import defaults
 from translator.alignment.aligner import Aligner, require_alignable
@@ -17,7 +17,8 @@ from translator.folder import ModelFolder
 from translator.limits import MAX_BEAM
 from translator.locating import locate
 from translator.text.codec import TextCodec
-from translator.text.documents import as_document
+from translator.text.documents import Markup
+from translator.text.documents.reading import as_document
 from translator.translating import Job
 from translator.translation import Translation
 
@@ -62,7 +63,7 @@ class Translator:
         n_best: int = ...,
         length_penalty: float = ...,
         alignments: bool = ...,
-        markdown: bool = ...,
+        markup: Markup | None = ...,
         paragraphs: bool = ...,
     ) -> Translation: ...
 
@@ -75,7 +76,7 @@ class Translator:
         n_best: int = ...,
         length_penalty: float = ...,
         alignments: bool = ...,
-        markdown: bool = ...,
+        markup: Markup | None = ...,
         paragraphs: bool = ...,
     ) -> list[Translation]: ...
 
@@ -87,18 +88,18 @@ class Translator:
         n_best: int = 0,
         length_penalty: float = defaults.LENGTH_PENALTY,
         alignments: bool = False,
-        markdown: bool = False,
+        markup: Markup | None = None,
         paragraphs: bool = False,
     ) -> Translation | list[Translation]:
         """One text gives one translation, and a list a list. A beam of 1 is greedy."""
         _check_search(beam, n_best, length_penalty)
-        if markdown and self._raw:
-            raise TranslatorError("raw keeps nothing from the model. Leave out markdown.")
+        if markup not in (None, *get_args(Markup)):
+            raise TranslatorError(f"markup is one of {', '.join(get_args(Markup))}, not {markup}.")
+        if markup and self._raw:
+            raise TranslatorError("raw keeps nothing from the model. Leave out markup.")
         lines = _as_list(texts)
-        if markdown or paragraphs:
-            lines = [
-                as_document(text, self._codec.tokenizer, markdown, paragraphs) for text in lines
-            ]
+        if markup or paragraphs:
+            lines = [as_document(text, self._codec.tokenizer, markup, paragraphs) for text in lines]
         if alignments:
             require_alignable(lines)
         search = max(beam, n_best), n_best, length_penalty, n_best < 2 and not self._raw

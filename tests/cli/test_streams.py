@@ -61,7 +61,9 @@ def test_start_up_imports_only_what_it_needs(arguments, unwanted):
     assert "translator.cli" in imported and not imported & set(unwanted.split())
 
 
-@pytest.mark.parametrize("name", ["prices.CSV", "en.json", "fr.po", "letter.docx", "a.jsonl.gz"])
+@pytest.mark.parametrize(
+    "name", ["prices.CSV", "en.json", "fr.po", "a.docx", "a.tex", "a.jsonl.gz"]
+)
 def test_a_file_that_translating_its_lines_would_break_is_refused(cli, tmp_path, name):
     (path := tmp_path / name).write_text("A3,Blue chair,5,250\n")
     assert "would break it" in cli("translate", "-i", path, "-o", path).code

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from translator.text.codec import TextCodec
-from translator.text.documents import join_paragraphs
+from translator.text.documents.paragraphs import join_paragraphs
 from translator.text.keeping.numbers import correct_numbers, find_numbers, keep_currencies
 from translator.text.keeping.placement import Insert, place
 from translator.text.keeping.spans import Role, SpanFinder
@@ -209,7 +209,7 @@ def test_paragraphs(cli, bundled):
     )
 
 
-@pytest.mark.parametrize("options", [[], ["--markdown"]])
+@pytest.mark.parametrize("options", [[], ["--markup", "markdown"], ["--markup", "html"]])
 def test_an_error_in_a_paragraph_names_the_inputs_line(cli, options):
     text = "It is\nlate\ntoday.\n\n" * 300 + "word\n" * 1001
     refusal = cli("translate", "--paragraphs", "--alignments", *options, stdin=text.encode())

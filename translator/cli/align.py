@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from translator.alignment.endings import OTHER_PICTURES, PAGES, PICTURES
+from translator.cli.endings import means_json
 from translator.cli.options import (
     Once,
     add_encoding,
@@ -18,7 +19,6 @@ from translator.cli.options import (
     load_translator,
 )
 from translator.cli.streams import (
-    default_format,
     input_blocks,
     json_line,
     output,
@@ -47,7 +47,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="lines of `source ||| target`; - is standard input",
     )
-    add("-o", "--output", metavar="FILE", help="drawn, if it ends in .png, .svg, .pdf or .html")
+    add(
+        "-o",
+        "--output",
+        action=Once,
+        metavar="FILE",
+        help="drawn, if it ends in .png, .svg, .pdf or .html",
+    )
     add_encoding(parser)
     add(
         "--format",
@@ -72,7 +78,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     suffix = Path(options.output or "").suffix.lower()
     _check(options, suffix)
-    options.format = (options.format or default_format(options.output)).replace("jsonl", "json")
+    default = "json" if means_json(options.output) else "text"
+    options.format = (options.format or default).replace("jsonl", "json")
     inputs = list(filter(None, [options.input, options.gold, options.links]))
     require_writable(options.output, inputs)
     if options.gold:

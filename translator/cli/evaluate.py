@@ -4,7 +4,9 @@ import argparse
 from typing import Any
 
 from translator import __version__
+from translator.cli.endings import markup_of
 from translator.cli.options import (
+    Once,
     add_encoding,
     add_model_options,
     given_model_options,
@@ -18,7 +20,7 @@ from translator.cli.references import (
     read_test_set,
     require_same_length,
 )
-from translator.cli.streams import is_markdown, json_line, output, process, require_writable
+from translator.cli.streams import json_line, output, process, require_writable
 from translator.errors import TranslatorError
 
 EXAMPLE = "translator evaluate --source test.en --reference test.fr"
@@ -34,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="translations to score in place of a model's, or beside that of -m; may be repeated",
     )
-    add("-o", "--output", metavar="FILE", help="keeps the model's translations")
+    add("-o", "--output", action=Once, metavar="FILE", help="keeps the model's translations")
     add_encoding(parser)
     add("--format", choices=["text", "json"], default="text")
     add("--ter", action="store_true", help="add TER, which is slow")
@@ -68,10 +70,6 @@ def run(options: argparse.Namespace) -> None:
     files = [Named.read(path, options.encoding) for path in options.hypothesis]
     require_same_length([*references, *filter(None, [source]), *files])
     sources, expected = source.lines if source else [], [lines for _, lines in references]
-    if is_markdown(options.source) and not options.raw:
-        from translator.text.markdown import read_markdown
-
-        sources = read_markdown(sources)
 
     systems = [_translate(options, model, sources) for model in models]
     systems += [({"name": path}, lines) for path, lines in files]
@@ -90,11 +88,15 @@ def run(options: argparse.Namespace) -> None:
 def _translate(
     options: argparse.Namespace, model: str | None, sources: list[str]
 ) -> tuple[dict[str, Any], list[str]]:
+    from translator.text.documents.reading import read_document
+
     translator = load_translator(argparse.Namespace(**vars(options) | {"model": model}))
     search = {"beam": options.beam, "length_penalty": options.length_penalty}
+    markup = None if options.raw else markup_of(options.source)
+    blocks = read_document([sources], translator.folder.tokenizer(), markup, paragraphs=False)
     translations = []
     with output(options.output) as stream:
-        for block in process([sources], lambda lines: translator.translate(lines, **search)):
+        for block in process(blocks, lambda lines: translator.translate(lines, **search)):
             translations += [translation.text for translation in block]
         if options.output:
             print(*translations, sep="\n", file=stream)

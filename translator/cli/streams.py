@@ -12,7 +12,7 @@ from typing import Any, TextIO, TypeVar, cast
 
 from translator.defaults import BLOCK_ALIGNMENTS, BLOCK_LINES
 from translator.errors import LineError, TranslatorError
-from translator.text.lines import decode_blocks, is_gzipped, read_blocks, suffix
+from translator.text.lines import decode_blocks, is_gzipped, read_blocks
 
 Result = TypeVar("Result")
 
@@ -52,7 +52,7 @@ def process(
     blocks: Iterable[list[str]], work: Callable[[list[str]], list[Result]], aligning: bool = False
 ) -> Iterator[list[Result]]:
     """Applies `work` to some lines at a time. Errors name their line; a terminal sees a count."""
-    from translator.text.splitting import Marked
+    from translator.text.documents.marked import Marked
 
     def count(lines: list[str]) -> int:
         return sum(Marked.of(line).lines for line in lines)
@@ -74,14 +74,6 @@ def process(
     finally:
         if shown:
             print(_ERASE, end="", file=sys.stderr, flush=True)
-
-
-def default_format(path: str | None) -> str:
-    return "jsonl" if suffix(path or "") in (".json", ".jsonl") else "text"
-
-
-def is_markdown(path: str | None) -> bool:
-    return suffix(path or "") in (".md", ".markdown")
 
 
 def _standard_stream(path: str) -> TextIO | None:

@@ -3,40 +3,29 @@
 import argparse
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
+from translator.cli.endings import markup_of, means_json, require_lines_in, require_lines_out
 from translator.cli.options import Once, add_encoding, add_model_options, load_translator, positive
-from translator.cli.streams import (
-    default_format,
-    input_blocks,
-    is_markdown,
-    json_line,
-    output,
-    process,
-    refuse_file_name,
-)
+from translator.cli.streams import input_blocks, json_line, output, process, refuse_file_name
 from translator.errors import TranslatorError
-from translator.text.lines import suffix
+from translator.text.documents import Markup
 
 if TYPE_CHECKING:
     from translator.api import Translator
     from translator.translation import Translation
 
 EXAMPLE = 'translator translate "How are you?"'
-STRUCTURED = {
-    *["csv", "json", "jsonl", "yaml", "yml", "toml", "po", "pot", "ipynb", "rtf"],
-    *["pdf", "doc", "docx", "odt", "epub", "xls", "xlsx", "ods", "ppt", "pptx", "odp", "parquet"],
-}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("texts", nargs="*", metavar="TEXT", help="default: standard input, or a prompt")
     add("-i", "--input", action=Once, metavar="FILE")
-    add("-o", "--output", metavar="FILE")
+    add("-o", "--output", action=Once, metavar="FILE")
     add_encoding(parser)
     add("--paragraphs", action="store_true", help="join hard-wrapped lines; a line out for each")
-    add("--markdown", action="store_true", help="keep code blocks as they are, as for -i FILE.md")
+    add("--markup", choices=get_args(Markup), help="keep its code (default: by the ending of -i)")
     add("--format", choices=["text", "jsonl"], help="default: text, or jsonl for -o FILE.jsonl")
     add("--n-best", type=positive, default=0, metavar="K", help="the K best, as jsonl")
     add("--alignments", action="store_true", help="links between words, as jsonl")
@@ -48,19 +37,18 @@ def run(options: argparse.Namespace) -> None:
         raise TranslatorError("Give either TEXT or -i, not both.")
     if options.texts and all(map(os.path.isfile, options.texts)):
         refuse_file_name(options.texts[0])
-    if (ending := suffix(options.input or ""))[1:] in STRUCTURED:
-        raise TranslatorError(
-            f"Translating {options.input} line by line would break it, as it is a {ending} file. "
-            "Give its texts as plain lines or as TSV, or to the Translator class in Python."
-        )
-    if options.texts and options.markdown:
-        raise TranslatorError("--markdown is for a document: give -i FILE, or standard input.")
-    if options.raw and options.markdown:
-        raise TranslatorError("--raw keeps nothing from the model. Leave out --markdown.")
+    if not options.markup:
+        require_lines_in(options.input)
+    elif options.texts:
+        raise TranslatorError("--markup is for a document: give -i FILE, or standard input.")
+    elif options.raw:
+        raise TranslatorError("--raw keeps nothing from the model. Leave out --markup.")
     details = options.n_best or options.alignments
     if details and options.format == "text":
         raise TranslatorError("--n-best and --alignments write jsonl. Leave out --format text.")
-    as_json = details or (options.format or default_format(options.output)) == "jsonl"
+    as_json = bool(details) or options.format == "jsonl"
+    require_lines_out(options.output, as_json)
+    as_json |= not options.format and means_json(options.output)
     translator = load_translator(options)
 
     def translate(lines: list[str]) -> list[str]:
@@ -81,15 +69,15 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _blocks(options: argparse.Namespace, translator: "Translator") -> Iterable[list[str]]:
-    from translator.text.documents import read_document
+    from translator.text.documents.reading import read_document
 
     if options.texts:
         return [[text.replace("\r\n", " ").replace("\n", " ") for text in options.texts]]
-    markdown = options.markdown or (is_markdown(options.input) and not options.raw)
+    markup = options.markup or (None if options.raw else markup_of(options.input))
     blocks = input_blocks(options.input, options.encoding)
-    if not (markdown or options.paragraphs):
+    if not (markup or options.paragraphs):
         return blocks
-    return read_document(blocks, translator.folder.tokenizer(), markdown, options.paragraphs)
+    return read_document(blocks, translator.folder.tokenizer(), markup, options.paragraphs)
 
 
 def _record(translation: "Translation") -> dict[str, Any]:

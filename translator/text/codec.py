@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from translator.errors import LineError
 from translator.limits import MAX_LINE_CHARACTERS, MAX_SEQUENCE_PIECES
+from translator.text.documents.marked import Marked
 from translator.text.keeping.spans import Role, Span, SpanFinder
 from translator.text.normalisation import normalise
 from translator.text.pairing import pair_sentences
 from translator.text.rules import TextRules
 from translator.text.sentence import Draft, Sentence, restore, show
-from translator.text.splitting import Marked, Passage, sentence_spans, split_sentences
+from translator.text.splitting import Passage, sentence_spans, split_sentences
 from translator.text.tokenizer import Tokenizer
 
 SENTENCE_PIECES = 100  # training has few longer sources, and the model loses its way in them

@@ -22,29 +22,7 @@ LIST_MARKER = re.compile(
 _CELL = re.compile(r"[^\t\n]+")
 _LETTER = re.compile(r"[^\W\d_]")
 
-HIDDEN = "\t"  # it parts cells, so it falls into a gap
-
 Fits = Callable[[int, int], bool]  # whether the model can take the text between these whole
-
-
-class Marked(str):
-    """A line of a document. `prose` is a copy of it, with `HIDDEN` over what has to stay."""
-
-    prose: str
-    lines: int  # of the input, that were joined to make it
-
-    def __new__(cls, text: str, prose: str, lines: int = 1) -> "Marked":
-        line = super().__new__(cls, text)
-        line.prose, line.lines = prose, lines
-        return line
-
-    @classmethod
-    def of(cls, text: str) -> "Marked":
-        return text if isinstance(text, Marked) else cls(text, text)
-
-    @classmethod
-    def joining(cls, lines: list[str]) -> "Marked":
-        return cls(text := "".join(lines), text, len(lines))
 
 
 @dataclass(frozen=True)

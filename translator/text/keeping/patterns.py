@@ -101,14 +101,15 @@ OPENING = [
     r"\x1b\[[\d;]{1,40}m",
     *(rf"(?<!\w){left}(?={words}{right})" for left, words, right in _BRACKETED),
 ]
-_BLOCKS = (
+BLOCK_TAGS = (
     "p|div|h[1-6]|ul|ol|li|d[ltd]|table|thead|tbody|tr|t[dh]|caption|figcaption|blockquote|hr|"
-    "section|article|header|footer|nav|head|body|title|option|string|item"
+    "section|article|header|footer|nav|head|body|title|option|string|item|main|aside|"
+    "form|button|label|legend|select|textarea|summary|details"
 )
 _NO_MENTION = r"(?=<)(?!(?<=\w )</?\w+>(?: [a-z]|[.,]))"  # as in "the <title> tag"
 BREAKS = [
     rf"{_NO_MENTION}<(?P<code>script|style|pre)\b[^<>]{{0,500}}>(?s:.{{0,20000}}?)</(?P=code)>",
-    rf"{_NO_MENTION}</?(?i:{_BLOCKS})(?:{_ATTRIBUTES}[^<>\n]{{0,2000}})?/?>",
+    rf"{_NO_MENTION}</?(?i:{BLOCK_TAGS})(?:{_ATTRIBUTES}[^<>\n]{{0,2000}})?/?>",
     # Markdown: fenced code, a fence alone, a link's definition, an alert and a table's cell.
     r"(?m:^ {0,3}(?P<fence>`{3,}+|~{3,}+)[^`~\n]{0,200}$(?s:.{0,20000}?^ {0,3}(?P=fence)\r?$)?)",
     r"(?m:^\[[^\[\]\n^]{1,100}\]: +\S*[/#]\S*(?: \"[^\n]*\")?$)|\[![A-Z]+\]",

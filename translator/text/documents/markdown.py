@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from translator.text.splitting import HIDDEN, Marked
+from translator.text.documents.marked import HIDDEN, Marked, hide, join_lines, mark
 
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?: *(?:#.*)?\n)*+[\w-]+ *[:=](?s:.*?)\n\1 *$", re.M)
 _CODE_SPAN = r"(?<!`)(?P<ticks>`++)(?:[^\n]|\n(?!\n)){1,2000}?(?<!`)(?P=ticks)(?!`)"
@@ -50,19 +50,15 @@ class _Document:
         self.blocks: list[Token] = [block for block in parser.parse(body, found) if block.map]
         self.labels = set(found.get("references", ()))
 
-        prose = _FRONT_MATTER.sub(_hide, text).split("\n")
+        prose = _FRONT_MATTER.sub(hide, text).split("\n")
         for block in self.blocks:
             for i in _line_numbers(block):
                 if block.type in ("fence", "code_block", "definition"):
                     prose[i] = HIDDEN * len(prose[i])
                 elif block.type == "tr_open":
                     prose[i] = _PIPE.sub(HIDDEN, prose[i])
-        text = _MAY_WRAP.sub(lambda x: _hide(x) if "\n" in x[0] else x[0], "\n".join(prose))
-        text = _MARKER.sub(_hide_marker, text)
-        self.lines = [
-            Marked(line, prose, Marked.of(line).lines)
-            for line, prose in zip(lines, text.split("\n"), strict=False)
-        ]
+        text = _MAY_WRAP.sub(lambda x: hide(x) if "\n" in x[0] else x[0], "\n".join(prose))
+        self.lines = mark(lines, _MARKER.sub(_hide_marker, text))
 
     def joined(self) -> Iterator[str]:
         """Makes one line of those that Markdown shows as one."""
@@ -74,14 +70,7 @@ class _Document:
                     before, line = self.lines[i - 1 : i + 1]
                     if _flows(before) and _flows(line) and not _HARD_BREAK.search(before):
                         continuing[i] = text.strip() + " " * (len(line) - len(line.rstrip(" ")))
-        parts: list[str] = []
-        for i, line in enumerate(self.lines):
-            text = continuing.get(i, line)
-            if i + 1 in continuing:
-                parts.append(text.rstrip() + " ")
-            else:
-                yield Marked.joining([*parts, text])
-                parts = []
+        return join_lines(self.lines, continuing)
 
     def with_labels(self, line: Marked) -> Marked:
         """[guide] becomes [guide][guide], so that its words can change and its label stay."""
@@ -97,10 +86,6 @@ class _Document:
 
 def _line_numbers(block: Token) -> range:
     return range(*block.map or [0])
-
-
-def _hide(match: re.Match[str]) -> str:
-    return "\n".join(HIDDEN * len(line) for line in match[0].split("\n"))
 
 
 def _hide_marker(marker: re.Match[str]) -> str:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from translator.text.markdown import read_markdown
+from translator.text.documents.markdown import read_markdown
 
 CODE = [
     "```bash\nmake the house\n\n# build it now\n```",
@@ -29,9 +29,14 @@ def test_what_is_no_prose_stays(cli, bundled, tmp_path, code):
     expected = FRAME.format(bundled.translate("We sell shoes.").text, code)
     (path := tmp_path / "guide.MD").write_text(document, "utf-8-sig", newline="\r\n")
     assert cli("translate", "-i", path).out == expected
-    assert cli("translate", "--markdown", "--paragraphs", stdin=document.encode()).out == expected
+    assert (
+        cli("translate", "--markup", "markdown", "--paragraphs", stdin=document.encode()).out
+        == expected
+    )
     for ending in ("\n", "\r\n"):
-        found = bundled.translate(document.replace("\n", ending), markdown=True, paragraphs=True)
+        found = bundled.translate(
+            document.replace("\n", ending), markup="markdown", paragraphs=True
+        )
         assert found.text == expected.replace("\n", ending)
 
 
@@ -52,7 +57,10 @@ def test_what_is_no_prose_stays(cli, bundled, tmp_path, code):
 def test_markup_around_prose(cli, bundled, frame):
     texts = ["Red", "We sell shoes"]
     expected = frame.format(*bundled.translate(texts)) + "\n"
-    assert cli("translate", "--markdown", stdin=frame.format(*texts).encode()).out == expected
+    assert (
+        cli("translate", "--markup", "markdown", stdin=frame.format(*texts).encode()).out
+        == expected
+    )
 
 
 def test_a_link_keeps_the_label_that_its_words_were():
