@@ -10,7 +10,7 @@ from translator.text.codec import Attend, Encoded, TextCodec
 from translator.text.sentence import Sentence
 from translator.translation import Alternative, Translation
 
-CLEAR_LEAD, GUESSING = 0.4, -0.8  # in mean log-probability
+CLEAR_LEAD, NAME_LEAD, GUESSING = 0.4, 0.2, -0.8  # in mean log-probability
 
 Result = tuple[Translation, Encoded]  # and its sentences as the model wrote them
 
@@ -52,14 +52,19 @@ class Job:
         ]
 
     def _search(self, sources: list[Encoded]) -> list[list[Hypothesis]]:
-        """Each sentence's hypotheses. A label is tried in lower case too, and the better stands."""
+        """Each sentence's hypotheses. Labels and titles are tried in another case too."""
         sentences = [pieces for source in sources for pieces in source.pieces]
-        shown = (sentence for source in sources for sentence in source.shown)
-        labels = [(i, sentence) for i, sentence in enumerate(shown) if sentence.lower_case]
-        inputs = sentences + [label.lower_case for _, label in labels]
-        found = self.engine.search(inputs, self.beam, self.length_penalty, self.prune)
-        for (i, label), other in zip(labels, found[len(sentences) :], strict=True):
+        shown = list(enumerate(sentence for source in sources for sentence in source.shown))
+        labels = [(i, sentence) for i, sentence in shown if sentence.lower_case]
+        titles = [(i, sentence) for i, sentence in shown if sentence.title_case]
+        others = [label.lower_case for _, label in labels] + [t.title_case for _, t in titles]
+        found = self.engine.search(sentences + others, self.beam, self.length_penalty, self.prune)
+        tries = iter(found[len(sentences) :])
+        for (i, label), other in zip(labels, tries, strict=False):
             if self._is_better(label, other[0], found[i][0]):
+                found[i] = other
+        for (i, _), other in zip(titles, tries, strict=True):
+            if other[0].score() > found[i][0].score() + NAME_LEAD:  # as for "New York Times"
                 found[i] = other
         return found[: len(sentences)]
 

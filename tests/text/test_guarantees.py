@@ -9,7 +9,12 @@ from hypothesis import strategies as st
 
 from translator.text.codec import TextCodec
 from translator.text.documents.paragraphs import join_paragraphs
-from translator.text.keeping.numbers import correct_numbers, find_numbers, keep_currencies
+from translator.text.keeping.numbers import (
+    correct_numbers,
+    find_numbers,
+    keep_currencies,
+    keep_scales,
+)
 from translator.text.keeping.placement import Insert, place
 from translator.text.keeping.spans import Role, SpanFinder
 from translator.text.keeping.stand_ins import tidy
@@ -27,6 +32,7 @@ KEPT = [
     *["m[row][col]", "items[0]", "a[1]", "$$E = mc^2$$", r"$n \to \infty$", "``a `b` c``"],
     *["<https://example.org>", "data:image/png;base64,iVBOR+w0", r"max\_size", r"\*"],
     *["00:00:04,000", "01:02.500", "2027-01-04T10:15:32.123+01:00", "221B", "#123", ":smile:"],
+    *["${ count }", "{ $count }", "${user.first + user.last}", "C#", "C++"],
     "{n, plural, one {# cat} other {# cats of {owner}}}",
 ]
 WORDS = ["we", "sent", "the", "letter", "to", "today,", "It", "is", "here.", "Plan", "B", "OK"]
@@ -90,6 +96,7 @@ def test_tags_go_around_the_right_words(bundled):
         ("from 9 to 5 pm", "de 21 h à 17 h", "de 9 h à 17 h", []),
         ("Total: -$5.00", "Total: - 5,00 $", "Total: -5,00 $", []),
         ("a loss of -€5", "une perte de 5 €", "une perte de -5 €", []),
+        ("$1,299.99 plus tax", "1 299,99 $ de plus.99.", "1\u00a0299,99 $ de plus.", []),
         ("7 of 7", "7 sur tous", "7 sur tous", ["7"]),
     ],
 )
@@ -103,6 +110,21 @@ def test_each_of_two_sums_keeps_its_currency(bundled):
     numbers = find_numbers(source, rules.separators)
     found = keep_currencies(source, "19,99 ou 199 $", numbers, rules.currencies)
     assert found == "19,99\u00a0$ ou 199 $"
+
+
+@pytest.mark.parametrize(
+    ("source", "answer", "right"),
+    [
+        ("$21 trillion", "21 milliards de dollars", "21 billions de dollars"),
+        ("21 trillion", "21 mille milliards", "21 mille milliards"),
+        ("5bn or 15 million", "5 millions ou 15 milliards", "5 milliards ou 15 millions"),
+        ("5 million or 5 billion", "5 millions ou 5 milliards", "5 millions ou 5 milliards"),
+    ],
+)
+def test_a_number_keeps_its_scale(bundled, source, answer, right):
+    rules = bundled.folder.rules
+    numbers = find_numbers(source, rules.separators)
+    assert keep_scales(source, answer, numbers, rules.scales) == right
 
 
 def test_a_pair_with_no_rule_keeps_the_models_separators():
@@ -190,6 +212,14 @@ def test_capitals_titles_and_names(bundled):
     assert "John Smith" in bundled.translate("I met John Smith.").text
 
 
+@pytest.mark.parametrize(
+    ("frame", "name"),
+    [("Thanks, {}", "Will"), ("Hi {},", "Bill"), ("DEAR MRS. {},", "GREEN"), ("{}", "Wall Street")],
+)
+def test_a_name_that_is_a_common_word_stays(bundled, frame, name):
+    assert name in bundled.translate(frame.format(name)).text
+
+
 def test_french_is_set_by_the_folders_rules_and_other_pairs_are_not(bundled):
     folder = bundled.folder
     typed = "Il parle d' Obama: oui?! À 10:30."
@@ -222,6 +252,7 @@ def test_an_error_in_a_paragraph_names_the_inputs_line(cli, options):
         ("The gov-\nernment is well-\nknown.", "The government is well-known."),
         ("pre-\nand post-war zoo\u00ad\nlogy -\nyes", "pre- and post-war zoology - yes"),
         ("So:\n\uf0b7 one\no\ttwo\nmore\niv.\tfour", "So:\n\uf0b7 one\no\ttwo more\niv.\tfour"),
+        ("4.1 We pay\n2.5 euros.\n4.2 You go.", "4.1 We pay 2.5 euros.\n4.2 You go."),
         ("1\n00:01.000 --> 00:03.500\nI told\nyou.", "1\n00:01.000 --> 00:03.500\nI told you."),
     ],
 )
@@ -280,6 +311,14 @@ def test_paragraphs_keep_their_order(bundled):
         "| {} | {} |",
         "|{}||{}|",
         "{} > {}",
+        "{}<br>{}",
+        "<b>{}</b> <b>{}</b>",
+        "<button>{}</button><label>{}</label>",
+        "[{}](/a) [{}](/b)",
+        "{} · {}",
+        "- [x] {}\n1. [X] {}",
+        "4.1 {}\n## 4.1.2 {}",
+        "## {} ##\n[ERROR] {}",
         "{}\\n\\n{}",
         "{}\n```bash title=a\nmake the house\n```\n> [!NOTE]\n{}",
         '{}\n[1]: https://example.org "The guide"\n{}',
@@ -375,6 +414,7 @@ def test_a_stand_in_is_found_beside_any_script_or_unit():
         ("This is VERY IMPORTANT for {name}.", "TRÈS IMPORTANT pour {name}"),
         ("He joined the US ARMY today.", "US"),
         ("The US and the WHO are here.", "l'OMS sont"),
+        ("Use GROUP BY to count the rows.", "GROUP BY"),
     ],
 )
 def test_stressed_words_are_translated_and_stay_stressed(bundled, text, stressed):

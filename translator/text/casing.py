@@ -12,7 +12,13 @@ _PLACE = re.compile(
     r"\b(?:new(?= (?:York|Zealand|Delhi|Jersey|Mexico|Orleans|England|Brunswick))|great(?= Britain)"
     r"|(?:north|south|east|west|lake|mount|saint|cape)(?= [A-Z]))"
 )
-# Alone, other words in capitals are mostly acronyms or keywords.
+# A person's name, which may be a common word too.
+_NAME = re.compile(
+    r"\b(?i:mrs?|ms|dr|prof)\.? ([A-Z]\w+)"
+    r"|\b(?:Thanks|You|Regards|Wishes|Morning|Afternoon|Evening|Birthday), "
+    r"([A-Z]\w+(?: [A-Z]\w+)?)\W*$"
+)
+# Without one of these, words in capitals are mostly acronyms or keywords.
 _STRESSED = re.compile(
     r"NOT?|\w+N'T|CANNOT|NEVER|NOTHING|NONE|ALWAYS|ALL|ANY|EVERY\w*|BOTH|ONLY|VERY|REALLY|TOO|MUST"
     r"|SHOULD|BEFORE|AFTER|WITHOUT|NOW|TODAY|HERE|YOUR?|NEW|FREE|PLEASE|IMPORTANT|URGENT|WARNING"
@@ -48,7 +54,12 @@ def usual_case(word: str, tokenizer: Tokenizer) -> str:
 
 
 def sentence_case(sentence: str, tokenizer: Tokenizer) -> str:
-    plain = _WORD.sub(lambda word: usual_case(word[0], tokenizer), sentence)
+    names = {i for name in _NAME.finditer(sentence) for i in range(*name.span(name.lastindex or 0))}
+
+    def recased(word: re.Match[str]) -> str:
+        return word[0].capitalize() if word.start() in names else usual_case(word[0], tokenizer)
+
+    plain = _WORD.sub(recased, sentence)
     plain = _PLACE.sub(lambda word: word[0].capitalize(), plain)
     return _WORD.sub(lambda word: word[0][0].upper() + word[0][1:], plain, count=1)
 
@@ -63,7 +74,7 @@ def stressed(sentence: str, tokenizer: Tokenizer) -> list[tuple[int, int]]:
         run.span()
         for run in _CAPITALS.finditer(sentence)
         if all(is_common(word) or _STRESSED.fullmatch(word) for word in run[0].split())
-        and (" " in run[0] or _STRESSED.fullmatch(run[0]))
+        and any(map(_STRESSED.fullmatch, run[0].split()))
     ]
 
 

@@ -26,6 +26,7 @@ class TextRules:
     elisions: list[str] = field(default_factory=list)  # target words that join the next after '
     space_before: str = ""  # target punctuation that follows a no-break space
     currencies: dict[str, str] = field(default_factory=dict)  # each sign's name in the target
+    scales: dict[str, str] = field(default_factory=dict)  # million and above: source's → target's
 
     @classmethod
     def for_model(cls, languages: tuple[str, str], tokenizer: Tokenizer) -> "TextRules":
@@ -38,7 +39,9 @@ class TextRules:
         separators = {",": NO_BREAK_SPACE, ".": ","} if source == "en" else {}
         elisions = ["c", "d", "j", "l", "m", "n", "s", "t", "qu", "jusqu", "lorsqu", "puisqu"]
         currencies = {"$": "dollar", "€": "euro", "£": "livre", "¥": "yen"}
-        return cls(latin, separators, elisions, "?!:;", currencies)
+        scales = {"million": "million", "billion": "milliard", "trillion": "billion"}
+        scales = scales | {"bn": "milliard", "tn": "billion"} if source == "en" else {}
+        return cls(latin, separators, elisions, "?!:;", currencies, scales)
 
     def typeset(self, sentence: str) -> str:
         if self.elisions:

@@ -9,7 +9,12 @@ from numpy.typing import NDArray
 
 from translator.text import casing
 from translator.text.keeping import stand_ins
-from translator.text.keeping.numbers import correct_numbers, find_numbers, keep_currencies
+from translator.text.keeping.numbers import (
+    correct_numbers,
+    find_numbers,
+    keep_currencies,
+    keep_scales,
+)
 from translator.text.keeping.patterns import ESCAPED_AMPERSAND, ESCAPED_APOSTROPHE
 from translator.text.keeping.placement import Insert, place
 from translator.text.keeping.spans import Role, Span
@@ -40,6 +45,7 @@ class Sentence:
     nouns: dict[str, str] = field(default_factory=dict)  # by their stand-ins
     marks: list[Insert] = field(default_factory=list)
     lower_case: list[int] = field(default_factory=list)  # a label's pieces without its capital
+    title_case: list[int] = field(default_factory=list)  # a title's pieces with its capitals
     escapes: dict[int, str] = field(default_factory=dict)  # how the source spells ' and &
 
 
@@ -119,17 +125,21 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
     shouted = casing.is_shouted(words)
     if not shouted:
         shown = _unstressed(shown, marks, tokenizer)
+    typed = shown
     if shouted or casing.is_title(words, tokenizer):
         shown = casing.sentence_case(shown, tokenizer)
         for letter in nouns:
             shown = re.sub(rf"(?<![\w']){letter.lower()}(?!\w)", letter, shown)
     pieces = tokenizer.encode(shown)
+    title_case = [] if shouted or typed == shown else tokenizer.encode(typed)
+    if UNKNOWN in pieces + title_case:
+        title_case = []
     if UNKNOWN in pieces:  # a pretrained vocabulary cannot spell everything
         if (spellable := stand_ins.hide_unspellable(shown, nouns, tokenizer)) is None:
             return None
         shown, pieces = spellable, tokenizer.encode(spellable)
     lower_case = tokenizer.encode(shown.lower()) if casing.is_label(shown, tokenizer) else []
-    return Sentence(shown, pieces, shouted, nouns, marks, lower_case, escapes)
+    return Sentence(shown, pieces, shouted, nouns, marks, lower_case, title_case, escapes)
 
 
 def _unstressed(shown: str, marks: list[Insert], tokenizer: Tokenizer) -> str:
@@ -149,6 +159,7 @@ def restore(sentence: Sentence, answer: str, rules: TextRules) -> Draft:
     if _DIGIT.search(shown):
         numbers = find_numbers(shown, rules.separators)
         target, lost = correct_numbers(target, numbers)
+        target = keep_scales(shown, target, numbers, rules.scales)
         target = keep_currencies(shown, target, numbers, rules.currencies)
         for number in lost:
             text = keep_currencies(shown, number.written, [number], rules.currencies)

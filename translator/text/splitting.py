@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import sentencex
 
+from translator.text.keeping.patterns import SECTION_NUMBER
+
 _SPACE, _TIGHT_COMMA = re.compile(r"\s+"), re.compile(r"(?<=[,;，、；：])(?=[^\W\d_])")
 # Where to cut a sentence that is too long, best first. Each matches the gap between two parts.
 _CUTS = [
@@ -17,7 +19,8 @@ _CUTS = [
     _TIGHT_COMMA,
 ]
 LIST_MARKER = re.compile(
-    r"\s*(?:(?:[-*+•◦▪●○■‣·–—\ue000-\uf8ff]|#{1,6}|>+|\d{1,3}[.)]|\(?[a-z]\)|\[[ xX]\])\s+)*"
+    r"\s*(?:(?:[-*+•◦▪●○■‣·–—\ue000-\uf8ff]|#{1,6}|>+|\d{1,3}[.)]|\(?[a-z]\)|\[[ xX]\]"
+    rf"|{SECTION_NUMBER})\s+)*"
 )
 _CELL = re.compile(r"[^\t\n]+")
 _LETTER = re.compile(r"[^\W\d_]")

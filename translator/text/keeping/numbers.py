@@ -20,6 +20,7 @@ _AFTERNOON = re.compile(
 )
 _SCALE = re.compile(r" ?(hundred|thousand|k|million|billion)\b", re.IGNORECASE)
 _ZEROS = {"hundred": 2, "thousand": 3, "k": 3, "million": 6, "billion": 9}
+_WORD_AFTER = re.compile(r"[\d.,]+[ -]?([A-Za-z]+)")
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
 _ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
 _TIME = re.compile(r" ?(?:[ap]\.?m\b|o'clock)", re.IGNORECASE)
@@ -125,7 +126,8 @@ def correct_numbers(target: str, numbers: list[Number]) -> tuple[str, list[Numbe
             wrong.append([run.start(), run.end()])
     lost.sort()
     edits += [(start, end, n.written) for (start, end), n in zip(wrong, lost, strict=False)]
-    # Stray digits beside a right number would change its value.
+    # Stray digits beside a right number would change its value. Elsewhere, they may repeat its end.
+    ends = {run for number in numbers for run in _DIGITS.findall(number.written)[1:]}
     for start, end in wrong[len(lost) :]:
         for i, (left, right, written) in enumerate(edits):
             if right <= start and _GROUPING.fullmatch(target, right, start):
@@ -134,7 +136,23 @@ def correct_numbers(target: str, numbers: list[Number]) -> tuple[str, list[Numbe
             if end <= left and _GROUPING.fullmatch(target, end, left):
                 edits[i] = start, right, written
                 break
+        else:
+            if target[start:end] in ends and target[start - 1 : start] in (".", ","):
+                edits.append((start - 1, end, ""))
     return _rewrite(target, sorted(edits), claimed), lost[len(wrong) :]
+
+
+def keep_scales(source: str, target: str, numbers: list[Number], names: dict[str, str]) -> str:
+    """A model may write milliards for trillions, which is out by a factor of 1,000."""
+    for number in numbers:
+        word = _WORD_AFTER.match(source, number.start)
+        right = word and names.get(word[1].lower())
+        if right and sum(other.written == number.written for other in numbers) == 1:
+            scale = rf"(?:{'|'.join(map(re.escape, [*names.values(), *names]))})(?=s?\b)"
+            target = re.sub(
+                rf"(?<![\d.,])({re.escape(number.written)} ){scale}", rf"\1{right}", target
+            )
+    return target
 
 
 def keep_currencies(source: str, target: str, numbers: list[Number], names: dict[str, str]) -> str:

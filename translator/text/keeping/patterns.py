@@ -23,6 +23,7 @@ _BRACKETED = [
 ]
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d(?:[.,]\d{1,9})?|[.,]\d{3})"  # to the second, as a program writes it
 CUE_TIMES = rf"{_CLOCK} --> {_CLOCK}"  # of a subtitle
+SECTION_NUMBER = r"\d{1,3}(?:\.\d{1,3})+\.?(?= +(?![MB]illion|Percent)(?:[A-Z][a-z]|[AI] ))"
 NOUNS = [
     r"(?<![\w`])(?P<ticks>`{1,3}+)(?:(?!'')[^\n]){1,2000}?(?<!`)(?P=ticks)(?!`)",
     r"\$\$[^$\n]{1,500}\$\$|\$(?=[^$\n]{0,200}[\\^_=]|[A-Za-z]\$)(?!\s)[^$\n]{1,200}(?<!\s)\$(?![\w{(])",
@@ -40,6 +41,7 @@ NOUNS = [
     r"\{\w+, ?(?:plural|select|selectordinal|number|date|time)\b"
     r"(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*+\})*+\})*+\}",
     r"[$#%]?\{\{[^{}\n]{0,200}\}\}\}?|\{%[^\n]{0,200}?%\}|[$#%]?\{[^\s{}]{0,200}\}",
+    r"[$#]\{[^{}\n]{0,200}\}|\{ [$-]?[\w.-]{1,100} \}",
     r"%\w+%|(?<!\d|\d\s(?=%[a-z]{2}))%(?:\d+\$|\(\w+\))?[-+#0]?\d*(?:\.\d+)?l{0,2}[sdifgexXurc@]|(?<!\w)%\d+",
     rf"\$[A-Za-z_]\w*|(?!{ESCAPED_APOSTROPHE}|{ESCAPED_AMPERSAND}|&nbsp;|&quot;)"
     r"&(?:\L<entities>|#\d{1,7}|#x[\da-fA-F]{1,6});",
@@ -57,6 +59,7 @@ NOUNS = [
     # Fractions, and digits that a symbol or a tag joins.
     r"\d*[¼-¾⅐-⅞]|(?<!\d|\d[.,])\d+(?:(?:×|</?\w+>)\d+)+(?:</\w+>)?",
     r"(?<!\w)\w{1,20}(?:[₀-₉]+\w{0,20})+",  # formulas
+    r"(?<!\w)(?:[A-G]#|C\+\+)(?![\w#+])",
     # Timestamps, versions, phone numbers, and codes that mix letters and digits.
     rf"(?<![\w:.])(?:\d{{4}}-\d\d-\d\d[T ])?{_CLOCK}(?:Z|[+-]\d\d:?\d\d(?!:))?(?![\w:])",
     r"(?<![\w\p{Sc}]|\d[.,])\d+[A-JLN-Z]\b(?!\.[A-Z]\.)",  # 221B; 5K and 5M are quantities
@@ -110,6 +113,16 @@ _NO_MENTION = r"(?=<)(?!(?<=\w )</?\w+>(?: [a-z]|[.,]))"  # as in "the <title> t
 BREAKS = [
     rf"{_NO_MENTION}<(?P<code>script|style|pre)\b[^<>]{{0,500}}>(?s:.{{0,20000}}?)</(?P=code)>",
     rf"{_NO_MENTION}</?(?i:{BLOCK_TAGS})(?:{_ATTRIBUTES}[^<>\n]{{0,2000}})?/?>",
+    r"(?i:<br ?/?>)(?!\s*\p{Ll})",
+    # Items side by side, as in a menu.
+    r"</(?P<twin>a|b|i|em|strong|span)>(?<=>\p{Lu}[^<>\n]{0,100}(?<! )</\w+>) *"
+    r"<(?P=twin)\b[^<>\n]{0,2000}>(?=\p{Lu})",
+    rf"{_LINK}(?= \[\p{{Lu}})|[·•](?<= .)(?= )",
+    rf"(?m:(?=\d)(?<=^[ \t>#*]{{0,20}}){SECTION_NUMBER})",
+    r"\[(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL|FATAL)\](?= )",  # a log's level
+    # Markdown: a ticked box, and the end of a heading.
+    r"(?m:\[(?<=^[ \t>]{0,20}(?:(?:[-*+]|\d{1,3}[.)]) {1,4})?\[)[xX]\](?= ))",
+    r"(?m:(?=#{1,6} *\r?$)(?<=^ {0,3}#{1,6} [^\n]{0,500} )#+)",
     # Markdown: fenced code, a fence alone, a link's definition, an alert and a table's cell.
     r"(?m:^ {0,3}(?P<fence>`{3,}+|~{3,}+)[^`~\n]{0,200}$(?s:.{0,20000}?^ {0,3}(?P=fence)\r?$)?)",
     r"(?m:^\[[^\[\]\n^]{1,100}\]: +\S*[/#]\S*(?: \"[^\n]*\")?$)|\[![A-Z]+\]",
