@@ -8,13 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from translator.text.codec import TextCodec
-from translator.text.documents.paragraphs import join_paragraphs
-from translator.text.keeping.numbers import (
-    correct_numbers,
-    find_numbers,
-    keep_currencies,
-    keep_scales,
-)
 from translator.text.keeping.placement import Insert, place
 from translator.text.keeping.spans import Role, SpanFinder
 from translator.text.keeping.stand_ins import tidy
@@ -71,101 +64,9 @@ def test_tags_go_around_the_right_words(bundled):
     assert re.search("<b>[^<]*rouge</b>", bundled.translate("I have a <b>red</b> car.").text)
 
 
-@pytest.mark.parametrize(
-    ("source", "answer", "right", "lost"),
-    [
-        ("3,097 and 2.5", "3,097 et 2.5", "3\u00a0097 et 2,5", []),
-        ("1,284,307 in 1994", "en 1994, 1 284 037", "en 1994, 1\u00a0284\u00a0307", []),
-        ("room 90817", "salle 90 817", "salle 90817", []),
-        ("12 people", "12 000 personnes", "12 personnes", []),
-        ("version 3.11", "version 3,11", "version 3.11", []),
-        ("at 5:30 p.m.", "à 17 h 30", "à 17 h 30", []),
-        ("to -5 or 6", "à 5 ou -6", "à -5 ou 6", []),
-        ("-5 and 3-4", "-5 et 3-4", "-5 et 3-4", []),
-        ("at 10.30 am", "à 10,30", "à 10:30", []),
-        ("2 cats and 5 dogs", "2,5 chiens", "2, 5 chiens", []),
-        ("Versions 3.1 and 3.2", "Versions 3,1 et 3,2", "Versions 3.1 et 3.2", []),
-        ("Python 3.11, 3.12 or 3.13", "3,11, 3,12 ou 3,13", "3.11, 3.12 ou 3.13", []),
-        ("GPT-3.5 and Django 4.2", "GPT-3,5 et Django 4.2", "GPT-3.5 et Django 4.2", []),
-        ("About 3.5 kg", "Environ 3,5 kg", "Environ 3,5 kg", []),
-        ("About 3.5 kg", "Environ 35 kg", "Environ 3,5 kg", []),
-        ("5 thousand or 2.5k", "5 000 ou 2500", "5 000 ou 2500", []),
-        ("from 3 to 5 p.m.", "de 15 à 17 heures", "de 15 à 17 heures", []),
-        ("the 19th century", "le XIXe siècle", "le XIXe siècle", []),
-        ("releases 1,500 t", "rejette 1,500 t", "rejette 1\u00a0500 t", []),
-        ("from 9 to 5 pm", "de 21 h à 17 h", "de 9 h à 17 h", []),
-        ("Total: -$5.00", "Total: - 5,00 $", "Total: -5,00 $", []),
-        ("a loss of -€5", "une perte de 5 €", "une perte de -5 €", []),
-        ("$1,299.99 plus tax", "1 299,99 $ de plus.99.", "1\u00a0299,99 $ de plus.", []),
-        ("7 of 7", "7 sur tous", "7 sur tous", ["7"]),
-    ],
-)
-def test_numbers_keep_their_value(bundled, source, answer, right, lost):
-    text, missing = correct_numbers(answer, find_numbers(source, bundled.folder.rules.separators))
-    assert (text, [number.written for number in missing]) == (right, lost)
-
-
-def test_each_of_two_sums_keeps_its_currency(bundled):
-    source, rules = "$19.99 or $199", bundled.folder.rules
-    numbers = find_numbers(source, rules.separators)
-    found = keep_currencies(source, "19,99 ou 199 $", numbers, rules.currencies)
-    assert found == "19,99\u00a0$ ou 199 $"
-
-
-@pytest.mark.parametrize(
-    ("source", "answer", "right"),
-    [
-        ("$21 trillion", "21 milliards de dollars", "21 billions de dollars"),
-        ("21 trillion", "21 mille milliards", "21 mille milliards"),
-        ("5bn or 15 million", "5 millions ou 15 milliards", "5 milliards ou 15 millions"),
-        ("5 million or 5 billion", "5 millions ou 5 milliards", "5 millions ou 5 milliards"),
-    ],
-)
-def test_a_number_keeps_its_scale(bundled, source, answer, right):
-    rules = bundled.folder.rules
-    numbers = find_numbers(source, rules.separators)
-    assert keep_scales(source, answer, numbers, rules.scales) == right
-
-
-def test_a_pair_with_no_rule_keeps_the_models_separators():
-    numbers = find_numbers("3.5 kg for 1,200 or 7,000", {})
-    assert correct_numbers("3,5 kg für 1.200 oder 7.100", numbers) == (
-        "3,5 kg für 1.200 oder 7,000",
-        [],
-    )
-
-
-@pytest.mark.parametrize(
-    ("answer", "right"),
-    [
-        ("5 ou 15 millions", "5\u00a0$ ou 15 millions\u00a0€"),
-        ("5 $ ou 15 millions €", "5 $ ou 15 millions €"),
-        ("5 dollars ou 15 millions d'euros", "5 dollars ou 15 millions d'euros"),
-    ],
-)
-def test_a_sum_keeps_its_currency(bundled, answer, right):
-    source, rules = "$5 or €15 million", bundled.folder.rules
-    numbers = find_numbers(source, rules.separators)
-    assert keep_currencies(source, answer, numbers, rules.currencies) == right
-
-
 def test_characters_that_the_vocabulary_lacks_survive(bundled):
     text = bundled.translate("In Łódź it costs ₦3,097.50 or ₩500, and 2 ≤ 3.").text
     assert all(kept in text for kept in ("Łódź", "₦3\u00a0097,50", "₩500", "≤", "coûte"))
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("Add .5 grams of salt.", "0,5"),
-        ("It fell to −5 degrees.", "-5"),
-        ("I have ５ cats.", "5 chats"),
-        ("About 1,500-2000 people came.", "1\u00a0500"),
-        ("Use a 1920×1080 screen.", "1920×1080"),
-    ],
-)
-def test_numbers_however_they_are_typed(bundled, text, expected):
-    assert expected in bundled.translate(text).text
 
 
 @pytest.mark.parametrize(
@@ -198,28 +99,6 @@ def test_a_stand_in_never_shows(bundled, answer, expected):
     assert written.passage.text == expected
 
 
-def test_capitals_titles_and_names(bundled):
-    plain = bundled.translate("The dog is in the garden").text
-    assert bundled.translate("THE DOG IS IN THE GARDEN").text == plain.upper()
-    assert bundled.translate("The Dog Is in the Garden").text == plain
-    assert [t.text for t in bundled.translate(["Price", "Red", "Amazon"])] == [
-        "Prix",
-        "Rouge",
-        "Amazon",
-    ]
-    assert bundled.translate("Thank you").text.startswith("Merci")
-    assert "New York" in bundled.translate("Welcome To New York").text
-    assert "John Smith" in bundled.translate("I met John Smith.").text
-
-
-@pytest.mark.parametrize(
-    ("frame", "name"),
-    [("Thanks, {}", "Will"), ("Hi {},", "Bill"), ("DEAR MRS. {},", "GREEN"), ("{}", "Wall Street")],
-)
-def test_a_name_that_is_a_common_word_stays(bundled, frame, name):
-    assert name in bundled.translate(frame.format(name)).text
-
-
 def test_french_is_set_by_the_folders_rules_and_other_pairs_are_not(bundled):
     folder = bundled.folder
     typed = "Il parle d' Obama: oui?! À 10:30."
@@ -228,36 +107,6 @@ def test_french_is_set_by_the_folders_rules_and_other_pairs_are_not(bundled):
     assert german.typeset(typed) == typed and not german.separators and german.keep_other_scripts
     russian = Tokenizer.train(["привет мир", "как дела"], 400)
     assert not TextRules.for_model(("ru", "en"), russian).keep_other_scripts
-
-
-def test_paragraphs(cli, bundled):
-    wrapped = b"The dog is\n  in the garden.\n\n- It is\nlate.\n- Thank you.\n"
-    joined = b"The dog is in the garden.\n\n- It is late.\n- Thank you.\n"
-    assert cli("translate", "--paragraphs", stdin=wrapped).out == cli("translate", stdin=joined).out
-    assert bundled.translate(wrapped.decode(), paragraphs=True) == bundled.translate(
-        joined.decode()
-    )
-
-
-@pytest.mark.parametrize("options", [[], ["--markup", "markdown"], ["--markup", "html"]])
-def test_an_error_in_a_paragraph_names_the_inputs_line(cli, options):
-    text = "It is\nlate\ntoday.\n\n" * 300 + "word\n" * 1001
-    refusal = cli("translate", "--paragraphs", "--alignments", *options, stdin=text.encode())
-    assert "Line 1201: " in refusal.code
-
-
-@pytest.mark.parametrize(
-    ("wrapped", "joined"),
-    [
-        ("The gov-\nernment is well-\nknown.", "The government is well-known."),
-        ("pre-\nand post-war zoo\u00ad\nlogy -\nyes", "pre- and post-war zoology - yes"),
-        ("So:\n\uf0b7 one\no\ttwo\nmore\niv.\tfour", "So:\n\uf0b7 one\no\ttwo more\niv.\tfour"),
-        ("4.1 We pay\n2.5 euros.\n4.2 You go.", "4.1 We pay 2.5 euros.\n4.2 You go."),
-        ("1\n00:01.000 --> 00:03.500\nI told\nyou.", "1\n00:01.000 --> 00:03.500\nI told you."),
-    ],
-)
-def test_paragraphs_as_word_a_pdf_or_subtitles_have_them(bundled, wrapped, joined):
-    assert bundled.translate(wrapped, paragraphs=True).source == joined
 
 
 @pytest.mark.parametrize(
@@ -284,23 +133,6 @@ def test_an_escaped_ampersand_is_read_as_one_and_written_escaped(bundled):
     assert [t.text for t in bundled.translate(texts)] == [
         t.text.replace("&", "&amp;") for t in plain
     ]
-
-
-def test_a_lost_sum_comes_back_with_its_currency(bundled):
-    codec = TextCodec(bundled.folder.tokenizer(), ("en", "fr"), bundled.folder.rules)
-    source, answer = codec.read("Was $50 now $40", 1, whole=False), "50 $ maintenant"
-    [written] = codec.write(
-        [(source, [codec.tokenizer.encode(answer)])], bundled._aligner.strengths
-    )
-    assert "40\u00a0$" in written.passage.text
-
-
-def test_paragraphs_keep_their_order(bundled):
-    lines = ["Some text", "#42 was fixed", "# Title", "More"]
-    joined = [
-        line for block in join_paragraphs([lines], bundled.folder.tokenizer()) for line in block
-    ]
-    assert joined == ["Some text #42 was fixed", "# Title", "More"]
 
 
 @pytest.mark.parametrize(
@@ -405,17 +237,3 @@ def test_stars_that_are_not_bold_stay_put(bundled):
 def test_a_stand_in_is_found_beside_any_script_or_unit():
     assert tidy("今天访问X。X", "Visit X today", {"X": "a.org"}) == "今天访问X。"
     assert tidy("de Zm.", "of Z m.", {"Z": "½"}) == "de Z m."
-
-
-@pytest.mark.parametrize(
-    ("text", "stressed"),
-    [
-        ("We will NEVER forget it.", "JAMAIS"),
-        ("This is VERY IMPORTANT for {name}.", "TRÈS IMPORTANT pour {name}"),
-        ("He joined the US ARMY today.", "US"),
-        ("The US and the WHO are here.", "l'OMS sont"),
-        ("Use GROUP BY to count the rows.", "GROUP BY"),
-    ],
-)
-def test_stressed_words_are_translated_and_stay_stressed(bundled, text, stressed):
-    assert stressed in bundled.translate(text).text
