@@ -68,4 +68,4 @@ def _convert(source: Path | str, folder: Path) -> None:
             remove_leftovers(folder.parent)
             for outdated in folder.parent.glob("model-*"):
                 shutil.rmtree(outdated)
-            save_folder(trained, folder)
+            save_folder(trained, folder, needs_graphs=True)  # or a slow copy would be kept

@@ -83,3 +83,5 @@ def test_an_edited_model_runs_as_edited(
     assert Translator.load(tmp_path / "edited").translate(sample.en[:5]) == expected
     with pytest.raises(TranslatorError, match="no ONNX graphs"):
         Translator.load(tmp_path / "edited", runtime="onnx")
+    with pytest.raises(TranslatorError, match="export"):
+        save_folder(load_folder(ModelFolder(smoke_run.model)), tmp_path / "kept", needs_graphs=True)

@@ -28,7 +28,7 @@ def require_new_folder(path: Path) -> None:
         raise TranslatorError(f"{path} already exists. Choose a new folder.")
 
 
-def save_folder(trained: TrainedModel, path: Path) -> None:
+def save_folder(trained: TrainedModel, path: Path, needs_graphs: bool = False) -> None:
     require_new_folder(path)
     weights = {name: tensor.cpu().half() for name, tensor in trained.model.state_dict().items()}
     if not all(tensor.isfinite().all() for tensor in weights.values()):
@@ -49,6 +49,8 @@ def save_folder(trained: TrainedModel, path: Path) -> None:
             for name, data in graph_files(rounded, trained.shortlist is not None).items():
                 (draft / name).write_bytes(data)
         except NoOnnxFormError as error:
+            if needs_graphs:
+                raise TranslatorError(f"{error} Use `translator export` for a folder.") from None
             log.warning("%s So this model has no graphs, and runs on torch.", error)
         rules = TextRules.for_model(trained.languages, trained.tokenizer)
         write_config(draft, trained.model.shape, trained.languages, rules)

@@ -24,7 +24,8 @@ _PATH_OVERRIDE = re.compile(
     r"(\+*(?:output_dir|init_from|data\.(?:root|corpus|target_corpus|\S+\.(?:target_)?path)))=(.*)"
 )
 _CORPUS_OVERRIDE = re.compile(rf"[+~]*data\.({'|'.join(ROLES)})\b")
-_SHAPE_OVERRIDE = re.compile(r"(model(\.(?!dropout)\w+)?|data\.vocabulary_size)=")
+_SHAPE_OVERRIDE = re.compile(r"\+*(model(\.(?!dropout)\w+)?|data\.vocabulary_size)=")
+_OWN_CORPUS = {"target_corpus": "target_path", "config": "config", "columns": "columns"}
 
 OmegaConf.register_new_resolver("sample_data", lambda: str(SAMPLE_DATA), replace=True)
 
@@ -35,7 +36,7 @@ def load_settings(
     """`config_dir` holds a user's own recipes, which may build on ours."""
 
     def given(key: str) -> bool:
-        return any(re.match(rf"{key}=(?!null$)", override) for override in overrides)
+        return any(re.match(rf"\+*{key}=(?!null$)", override) for override in overrides)
 
     recipe = (recipe or ("finetune" if given("init_from") else "tatoeba")).removesuffix(".yaml")
     quoted = list(map(quote_text, overrides))
@@ -45,6 +46,11 @@ def load_settings(
         )
         if given("data.corpus"):  # the recipe's corpora make way, with their test sets
             composed.data.train, composed.data.validation, composed.data.test = {}, {}, {}
+            if not given("data.target_corpus"):  # that of a run's saved settings
+                composed.data.target_corpus = None
+        elif saved := composed.data.train.get("corpus"):
+            for key in filter(lambda key: given(f"data.{key}"), _OWN_CORPUS):
+                saved[_OWN_CORPUS[key]] = composed.data[key]
         _set_corpora(composed, list(filter(_CORPUS_OVERRIDE.match, quoted)))
         settings = cast(Settings, OmegaConf.to_object(composed))
     if settings.init_from and (fixed := list(filter(_SHAPE_OVERRIDE.match, overrides))):
@@ -107,7 +113,8 @@ def quote_text(override: str) -> str:
     """Hydra's grammar refuses the spaces, brackets and accents of paths and column names."""
     if "=" not in override and not override.startswith("~"):
         raise TranslatorError(f"'{override}' is not an override. Write KEY=VALUE: length=20min.")
-    if columns := re.fullmatch(r"(\+*data\.(?:\S+\.)?columns)=(?!null$)\[?([^'\"]*?)\]?", override):
+    columns = re.fullmatch(r"(\+*data\.(?:\S+\.)?columns)=(?!null$)\[?(.*?)\]?", override)
+    if columns and not re.search(r"""(?:^|,) *['"]""", columns[2]):
         return f"{columns[1]}=[{','.join(_quote(name.strip()) for name in columns[2].split(','))}]"
     match = _PATH_OVERRIDE.fullmatch(override)
     if not match or re.fullmatch(r"null|'.*'|\".*\"", match[2]):
@@ -131,6 +138,12 @@ def explained(recipe: str = "") -> Iterator[None]:
             ) from None
         if re.search("Ambiguous value|requires --multirun", str(error)):
             raise TranslatorError("Several values for one setting need --multirun.") from None
+        if "LexerNoViableAlt" in str(error):
+            given = str(error).partition(": ")[2].splitlines()[0]
+            raise TranslatorError(
+                f"Cannot read {given}. Put a value with ~, accents or symbols in inner quotes, "
+                """as in "KEY={path: '~/a.csv'}"."""
+            ) from None
         causes = [str(e).strip().splitlines()[0] for e in (error, error.__cause__) if e and str(e)]
         key = getattr(error, "full_key", None)
         raise TranslatorError(

@@ -30,6 +30,8 @@ def load_sweep(
         name = re.sub(r"[^\w.,=-]", "_", ",".join(swept))
         settings.output_dir = str(Path(settings.output_dir, name))
         runs.append(settings)
+    if not recipe and len({bool(run.init_from) for run in runs}) > 1:
+        raise TranslatorError("With and without init_from, the recipes differ. Give --config-name.")
     if len(runs) < 2:
         raise TranslatorError("--multirun needs values to sweep, as in seed=1,2,3.")
     if len({run.output_dir for run in runs}) < len(runs):

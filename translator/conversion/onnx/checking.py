@@ -34,7 +34,8 @@ def check_untraced(model: Transformer, table: Table) -> None:
         error: float = EXACT,
     ) -> None:
         found = _run(model, table, build, inputs)
-        if found.shape != expected.shape or (found - expected).norm() > error * expected.norm():
+        limit = error * expected.norm()
+        if not (found.shape == expected.shape and (found - expected).norm() <= limit):
             raise NoOnnxFormError(f"{name} differs from its ONNX form in lowering.py.")
 
     def calling(module: Callable[..., Any]) -> Callable[..., Any]:
