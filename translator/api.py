@@ -99,7 +99,8 @@ class Translator:
             raise TranslatorError("raw keeps nothing from the model. Leave out markup.")
         lines = _as_list(texts)
         if markup or paragraphs:
-            lines = [as_document(text, self._codec.tokenizer, markup, paragraphs) for text in lines]
+            tokenizer, language = self._codec.tokenizer, self.languages[1]
+            lines = [as_document(text, tokenizer, language, markup, paragraphs) for text in lines]
         if alignments:
             require_alignable(lines)
         search = max(beam, n_best), n_best, length_penalty, n_best < 2 and not self._raw

@@ -25,7 +25,7 @@ KEPT = [
     *["m[row][col]", "items[0]", "a[1]", "$$E = mc^2$$", r"$n \to \infty$", "``a `b` c``"],
     *["<https://example.org>", "data:image/png;base64,iVBOR+w0", r"max\_size", r"\*"],
     *["00:00:04,000", "01:02.500", "2027-01-04T10:15:32.123+01:00", "221B", "#123", ":smile:"],
-    *["${ count }", "{ $count }", "${user.first + user.last}", "C#", "C++"],
+    *["${ count }", "{ $count }", "${user.first + user.last}", "C#", "C++", "[[The house]]"],
     "{n, plural, one {# cat} other {# cats of {owner}}}",
 ]
 WORDS = ["we", "sent", "the", "letter", "to", "today,", "It", "is", "here.", "Plan", "B", "OK"]
@@ -62,6 +62,12 @@ def test_tags_go_around_the_right_words(bundled):
     text = bundled.translate("We must <b>never</b> forget our <u>history</u>.").text
     assert "<b>jamais</b>" in text and text.endswith("<u>histoire</u>.")
     assert re.search("<b>[^<]*rouge</b>", bundled.translate("I have a <b>red</b> car.").text)
+
+
+def test_pairs_of_tags_change_places_with_their_words(bundled):
+    assert (
+        "<i>voiture</i> <b>rouge</b>" in bundled.translate("I have a <b>red</b> <i>car</i>.").text
+    )
 
 
 def test_characters_that_the_vocabulary_lacks_survive(bundled):
@@ -110,7 +116,8 @@ def test_french_is_set_by_the_folders_rules_and_other_pairs_are_not(bundled):
 
 
 @pytest.mark.parametrize(
-    "frame", ["o\t{}", "iv.\t{}", "<v Roger>{}", "00:00:04,000 --> 00:00:06,000 align:left\n{}"]
+    "frame",
+    ["o\t{}", "iv.\t{}", "-{}", "<v Roger>{}", "00:00:04,000 --> 00:00:06,000 align:left\n{}"],
 )
 def test_markers_of_lists_and_subtitles_stay(bundled, frame):
     expected = frame.format(bundled.translate("We are in the city.").text)
@@ -125,14 +132,6 @@ def test_words_in_brackets_are_translated_inside_them(bundled, pair):
 
 def test_a_tag_inside_a_bracket_stays_inside_it(bundled):
     assert "(<b>rouge</b>)" in bundled.translate("I like this colour (<b>red</b>) a lot.").text
-
-
-def test_an_escaped_ampersand_is_read_as_one_and_written_escaped(bundled):
-    texts = ["Health &amp; Beauty", "AT&amp;T is big."]
-    plain = bundled.translate([text.replace("&amp;", "&") for text in texts])
-    assert [t.text for t in bundled.translate(texts)] == [
-        t.text.replace("&", "&amp;") for t in plain
-    ]
 
 
 @pytest.mark.parametrize(
@@ -168,6 +167,10 @@ def test_markup_that_parts_texts(bundled, frame):
     + [(mark, mark) for mark in ["*", "_", "***", "~~", r"\*", '\\"', "&quot;"]]
     + [
         ("[", '](a.html "It")'),
+        ("[", "](a.html 'It')"),
+        ("[", "](<my file.md>)"),
+        ("![", '](a.png){ width="3" }'),
+        ("<00:00:07.100><c>", "</c>"),
         ("[", "][guide]"),
         ("[", "][1]"),
         ("[**", "**][a]"),
@@ -194,17 +197,6 @@ def test_an_overlong_run_after_a_comma_stays(bundled):
     assert bundled.translate(f"key,{'qxz' * 200}").text.endswith("qxz" * 200)
 
 
-def test_an_escaped_space_is_one(bundled):
-    expected = bundled.translate("Mr Smith is here.").text.replace(" ", "&nbsp;", 1)
-    assert bundled.translate("Mr&nbsp;Smith is here.").text == expected
-
-
-@pytest.mark.parametrize("apostrophe", ["&#x27;", "&apos;", "\\'"])
-def test_an_escaped_apostrophe_is_one(bundled, apostrophe):
-    expected = bundled.translate("It isn't here.").text.replace("'", apostrophe)
-    assert apostrophe in expected == bundled.translate(f"It isn{apostrophe}t here.").text
-
-
 def test_an_opening_tag_stands_before_a_word():
     tags = [Insert(2, "</b>", Role.TRAILING), Insert(2, "<i>", Role.OPENING)]
     strengths = np.array([[0, 1, 1], [1, 0, 0], [0, 0, 1]], np.float32)
@@ -215,6 +207,13 @@ def test_a_pair_of_tags_is_never_left_empty():
     tags = [Insert(1, "<b>", Role.OPENING), Insert(2, "</b>", Role.TRAILING)]
     strengths = np.array([[1, 0, 0], [0, 0, 1]], np.float32)  # the tagged word has no partner
     assert place("un deux.", tags, strengths) == [(3, 3, "<b>"), (7, 7, "</b>")]
+
+
+def test_a_pair_of_tags_leaves_a_word_for_the_next():
+    tags = [Insert(0, "[", Role.OPENING), Insert(1, "](a)", Role.TRAILING)]
+    tags += [Insert(1, "[", Role.OPENING), Insert(2, "](b)", Role.TRAILING)]
+    strengths = np.array([[1, 0], [1, 0]], np.float32)
+    assert [start for start, _, _ in place("un deux", tags, strengths)] == [0, 2, 3, 7]
 
 
 def test_tabs_part_columns(bundled):

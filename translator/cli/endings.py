@@ -4,13 +4,14 @@ from translator.errors import TranslatorError
 from translator.text.lines import suffix
 
 _MARKUP = {
-    **dict.fromkeys([".md", ".markdown"], "markdown"),
-    **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
+    **dict.fromkeys([".md", ".markdown", ".rmd", ".qmd"], "markdown"),
+    **dict.fromkeys([".html", ".htm", ".xhtml", ".php"], "html"),
     ".vtt": "vtt",
 }
 _OFFICE = "pdf doc docx odt rtf epub xls xlsx ods ppt pptx odp parquet csv"
 _DATA = "json jsonl yaml yml toml ini properties strings po pot ipynb"
-_OTHER_MARKUP = "xml xlf xliff resx tex rst ass ssa"
+_OTHER_MARKUP = "xml xlf xliff resx tex rst adoc mdx ass ssa"
+_PROGRAMS = "py js jsx tsx vue java cpp css sql"  # but cs, pl and others also name languages
 
 
 def markup_of(path: str | None) -> str | None:
@@ -22,7 +23,9 @@ def means_json(path: str | None) -> bool:
 
 
 def require_lines_in(path: str | None) -> None:
-    if (ending := suffix(path or ""))[1:] in f"{_OFFICE} {_DATA} {_OTHER_MARKUP}".split():
+    if (ending := suffix(path or ""))[
+        1:
+    ] in f"{_OFFICE} {_DATA} {_OTHER_MARKUP} {_PROGRAMS}".split():
         raise TranslatorError(
             f"Translating {path} line by line would break it, as it is a {ending} file. "
             "Give its texts as plain lines or as TSV, or to the Translator class in Python."

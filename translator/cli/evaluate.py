@@ -93,7 +93,8 @@ def _translate(
     translator = load_translator(argparse.Namespace(**vars(options) | {"model": model}))
     search = {"beam": options.beam, "length_penalty": options.length_penalty}
     markup = None if options.raw else markup_of(options.source)
-    blocks = read_document([sources], translator.folder.tokenizer(), markup, paragraphs=False)
+    tokenizer, language = translator.folder.tokenizer(), translator.languages[1]
+    blocks = read_document([sources], tokenizer, language, markup, paragraphs=False)
     translations = []
     with output(options.output) as stream:
         for block in process(blocks, lambda lines: translator.translate(lines, **search)):

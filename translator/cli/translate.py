@@ -77,7 +77,8 @@ def _blocks(options: argparse.Namespace, translator: "Translator") -> Iterable[l
     blocks = input_blocks(options.input, options.encoding)
     if not (markup or options.paragraphs):
         return blocks
-    return read_document(blocks, translator.folder.tokenizer(), markup, options.paragraphs)
+    tokenizer, language = translator.folder.tokenizer(), translator.languages[1]
+    return read_document(blocks, tokenizer, language, markup, options.paragraphs)
 
 
 def _record(translation: "Translation") -> dict[str, Any]:

@@ -20,7 +20,7 @@ from translator.text.tokenizer import Tokenizer
 
 SENTENCE_PIECES = 100  # training has few longer sources, and the model loses its way in them
 PAIRED_WORDS = 50  # a given pair of several sentences is split past this
-_MASKS = {Role.NOUN: "_", Role.BREAK: "\n"}
+_MASKS = {Role.NOUN: "_", Role.ESCAPE: "_", Role.BREAK: "\n"}
 
 
 @dataclass(frozen=True)

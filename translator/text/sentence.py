@@ -15,17 +15,15 @@ from translator.text.keeping.numbers import (
     keep_currencies,
     keep_scales,
 )
-from translator.text.keeping.patterns import ESCAPED_AMPERSAND, ESCAPED_APOSTROPHE
 from translator.text.keeping.placement import Insert, place
-from translator.text.keeping.spans import Role, Span
+from translator.text.keeping.spans import Role, Span, unescape
 from translator.text.keeping.stand_ins import STAND_IN
 from translator.text.normalisation import normalise
 from translator.text.rules import NO_BREAK_SPACE, TextRules
 from translator.text.tokenizer import UNKNOWN, Tokenizer
 
 _BARE_DECIMAL = re.compile(r"(?<![^\s($-])\.(?=\d)")
-_ESCAPES = {"'": re.compile(ESCAPED_APOSTROPHE), "&": re.compile(ESCAPED_AMPERSAND)}
-_ONLY_SPACE = re.compile(r"&nbsp;<?\w")  # all that parts two words
+_WORD_START = re.compile(r"<?\w")
 _OPENED = re.compile(r"""(?<!\S)["'(]+$""")
 _PER = re.compile(r"/(?<=\d/)(?=(?:hour|day|night|week|month|year|person|user)\b)")
 _HOURS = re.compile(r"(\d) ?([ap]m)[-–](?=[\d:.]{1,5} ?[ap]m\b)")
@@ -46,7 +44,7 @@ class Sentence:
     marks: list[Insert] = field(default_factory=list)
     lower_case: list[int] = field(default_factory=list)  # a label's pieces without its capital
     title_case: list[int] = field(default_factory=list)  # a title's pieces with its capitals
-    escapes: dict[int, str] = field(default_factory=dict)  # how the source spells ' and &
+    escapes: dict[int, str] = field(default_factory=dict)  # how the source spells &, ' and the like
 
 
 @dataclass
@@ -83,7 +81,8 @@ class Draft:
 def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
     """None if there are too few stand-ins for its spans."""
     nouns: dict[str, str] = {}
-    marks, shown, done = [], "", 0
+    marks: list[Insert] = []
+    escapes, shown, done = {}, "", 0
     unused = stand_ins.unused_letters(normalise(text)) if spans else []
     for start, end, role in spans:
         shown += text[done:start]
@@ -93,28 +92,20 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
             nouns[letter := unused.pop(0)] = text[start:end]
             # Where the span touches a word, as in "%dth", the stand-in still has to be one itself.
             shown += " " * shown[-1:].isalnum() + letter + " " * text[end : end + 1].isalnum()
+        elif role is Role.ESCAPE:
+            shown += (character := unescape(text[start:end]))
+            if character.isascii() or (character == "’" and text[end : end + 1].isalpha()):
+                escapes[ord(character.replace("’", "'"))] = text[start:end]
         else:
-            space_before, space_after = text[start - 1].isspace(), text[end : end + 1].isspace()
-            if role is Role.OPENING:
-                mark = text[start:end] + " " * space_after
+            mark = _mark(text, Span(start, end, role), shown)
+            if role is Role.OPENING:  # it starts a word, even in <b>on</b>/<b>off</b>
+                closed = marks and marks[-1].role is Role.TRAILING and not mark.after_punctuation
+                shown += " " * bool(shown[-1:].isalnum() or closed)
             else:
-                mark = " " * space_before + text[start:end]
-            before = normalise(shown)
-            is_space = bool(_ONLY_SPACE.match(text, start)) and not space_before
-            words_before = len(before.split())
-            after_punctuation = is_space or not before[-1:].isalnum()
-            if role is Role.OPENING:  # in ("<b>word, the word starts before its tag
-                after_punctuation = bool(_OPENED.search(before)) and not shown[-1].isspace()
-                words_before -= after_punctuation
-            marks.append(Insert(words_before, mark, role, after_punctuation, is_space))
-            inside_a_word = role is Role.TRAILING and text[end : end + 1].isalnum()
-            shown += " " * (inside_a_word or (role is Role.OPENING and shown[-1:].isalnum()))
+                shown += " " * text[end : end + 1].isalnum()
+            marks.append(mark)
         done = end
-    shown, escapes = shown + text[done:], {}
-    for character, escape in _ESCAPES.items():
-        if escaped := escape.search(shown):
-            shown, escapes[ord(character)] = escape.sub(character, shown), escaped[0]
-    shown = normalise(shown)
+    shown = normalise(shown + text[done:])
     if not shown.isascii():
         shown = shown.translate(_PLAIN_DIGITS)
     shown = _BARE_DECIMAL.sub("0.", shown)
@@ -140,6 +131,23 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
         shown, pieces = spellable, tokenizer.encode(spellable)
     lower_case = tokenizer.encode(shown.lower()) if casing.is_label(shown, tokenizer) else []
     return Sentence(shown, pieces, shouted, nouns, marks, lower_case, title_case, escapes)
+
+
+def _mark(text: str, span: Span, shown: str) -> Insert:
+    """For a span that the model does not see. `shown` is what it sees before that."""
+    start, end, role = span
+    mark, before = text[start:end], normalise(shown)
+    words_before = len(before.split())
+    if role is Role.OPENING:
+        # In ("<b>word, the word starts before its tag.
+        opened = bool(_OPENED.search(before)) and not shown[-1].isspace()
+        return Insert(
+            words_before - opened, mark + " " * text[end : end + 1].isspace(), role, opened
+        )
+    if text[start - 1].isspace():
+        return Insert(words_before, " " + mark, role, not before[-1:].isalnum())
+    is_space = unescape(mark).isspace() and bool(_WORD_START.match(text, end))
+    return Insert(words_before, mark, role, is_space or not before[-1:].isalnum(), is_space)
 
 
 def _unstressed(shown: str, marks: list[Insert], tokenizer: Tokenizer) -> str:

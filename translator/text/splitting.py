@@ -20,7 +20,7 @@ _CUTS = [
 ]
 LIST_MARKER = re.compile(
     r"\s*(?:(?:[-*+•◦▪●○■‣·–—\ue000-\uf8ff]|#{1,6}|>+|\d{1,3}[.)]|\(?[a-z]\)|\[[ xX]\]"
-    rf"|{SECTION_NUMBER})\s+)*"
+    rf"|{SECTION_NUMBER})\s+)*(?:[-–—](?=[A-Z]))?"  # or a speaker's dash
 )
 _CELL = re.compile(r"[^\t\n]+")
 _LETTER = re.compile(r"[^\W\d_]")

@@ -13,6 +13,9 @@ CODE = [
     "<!--\na note for editors\n\n-->",
     "<pre>\nkeep this <b>text</b>\n</pre>",
     "<p><code>make the\nhouse</code></p>",
+    "<p><code><b>open\nthe door</b></code></p>",
+    '<div translate="no"><div>The cat</div> is black</div>',
+    '<p><span class="name notranslate">The Black Cat</span></p>',
     '<div onclick="() => open the door">',
     f'<svg><path d="{"M1 2 h3 " * 2000}"/></svg>',
     "<?php\necho $house->door;\n?>",
@@ -28,6 +31,18 @@ def test_what_is_no_prose_stays(cli, bundled, tmp_path, code):
     assert cli("translate", "-i", path).out == expected
     assert cli("translate", "--markup", "html", "--paragraphs", stdin=page.encode()).out == expected
     assert bundled.translate("\ufeff" + page, markup="html").text == expected
+
+
+def test_only_inline_elements_share_a_sentence(bundled):
+    frame, texts = "<name>{}</name><note><![CDATA[{}]]></note>", ["Red", "We sell shoes"]
+    expected = frame.format(*bundled.translate(texts))
+    assert bundled.translate(frame.format(*texts), markup="html").text == expected
+
+
+def test_a_page_declares_its_new_language_and_encoding(bundled):
+    page = '<html lang="{0}"><meta charset={1}><meta content="text/html; charset={1}"><i lang=en>'
+    found = bundled.translate(page.format("en-GB", "windows-1252"), markup="html")
+    assert found.text == page.format("fr", "utf-8")
 
 
 def test_paragraphs_end_at_blocks():

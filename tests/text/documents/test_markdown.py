@@ -15,6 +15,7 @@ CODE = [
     "<!--\na note for editors\n\n-->",
     "<div><pre>\nkeep this text\n</pre></div>",
     '<div\n  class="big red house">',
+    '<iframe allowfullscreen\n  class="big house"></iframe>',
     '[guide]:\n  https://example.org/guide\n  "The guide"',
     "$$\nspeed\n\n- time\n$$",
     f"![](data:image/png;base64,{'iVBOR+w0/KGgo' * 2000})",
@@ -46,6 +47,8 @@ def test_what_is_no_prose_stays(cli, bundled, tmp_path, code):
         "|{}|{}|\n|-|-|",
         "{}|{}\n-|-",
         '!!! note "{}"\n\n    {}',
+        '=== "{}"\n\n    {}',
+        '---\n"title": The house\n...\n{}\n\n{}',
         "::: warning {}\n{}\n:::",
         "{}\n\n[^long-note]: {}",
         "{}\\\n{}",
@@ -67,6 +70,13 @@ def test_a_link_keeps_the_label_that_its_words_were():
     lines = ["See [the Guide], [the guide][], [this] and `[the guide]`.", "", "[the guide]: a.md"]
     expected = "See [the Guide][the Guide], [the guide][the guide], [this] and `[the guide]`."
     assert read_markdown(lines) == [expected, *lines[1:]]
+
+
+def test_a_wrapped_link_keeps_its_label(bundled):
+    found = bundled.translate(
+        "See [the long\nguide] now.\n\n[the long guide]: a", markup="markdown"
+    )
+    assert "][the long guide]" in found.text
 
 
 def test_raw_keeps_nothing(cli, tmp_path):
@@ -101,6 +111,7 @@ def test_a_stray_fence_in_plain_lines_stops_nothing(cli, bundled):
         "$$x$$ We left. $$y$$",
         "Price: $$\n\nWe left.\n\nPrice: $$",
         "!!! We left.",
+        "- The ` key\n- We left.\n- Run `make`",
         "The `<script>` tag.\nWe left.",
     ],
 )

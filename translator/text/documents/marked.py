@@ -30,8 +30,12 @@ class Marked(str):
         return cls(text := "".join(lines), text, len(lines))
 
 
+def hidden(text: str) -> str:
+    return "\n".join(HIDDEN * len(line) for line in text.split("\n"))
+
+
 def hide(match: re.Match[str]) -> str:
-    return "\n".join(HIDDEN * len(line) for line in match[0].split("\n"))
+    return hidden(match[0])
 
 
 def mark(lines: Iterable[str], prose: str) -> list[Marked]:

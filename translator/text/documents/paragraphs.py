@@ -9,6 +9,7 @@ from translator.text.splitting import LIST_MARKER
 from translator.text.tokenizer import Tokenizer
 
 _ALONE = re.compile(rf"\s*$|\s*#{{1,6}}\s|{CUE_TIMES}")
+_NEW_SPEAKER = re.compile(r"<v[ .]|&gt;&gt;|(?:<[^<>]+>)+[-–—]")
 _BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]+)([-\u2010\u00ad])$")
 _REST_OF_WORD = re.compile(r"(?!(?:and|or|to)\s)[^\W\d_]+")  # not as in "pre- and post-war"
 
@@ -20,7 +21,8 @@ def join_paragraphs(blocks: Iterable[list[str]], tokenizer: Tokenizer) -> Iterat
         joined: list[str] = []
         for line in block:
             marker, alone = LIST_MARKER.match(line), _ALONE.match(Marked.of(line).prose)
-            if paragraph and (alone or (marker and marker[0].strip()) or "\t" in line.strip()):
+            starts = (marker and marker[0].strip()) or _NEW_SPEAKER.match(line)
+            if paragraph and (alone or starts or "\t" in line.strip()):
                 joined.append(Marked.joining(paragraph))
                 paragraph = []
             if alone:

@@ -10,8 +10,8 @@ _ENDINGS = (
     "txt|md|pdf|csv|tsv|json|ya?ml|toml|xml|html?|css|[jt]sx?|py|rs|java|cpp|sh|exe|zip|gz|log|"
     "ini|cfg|conf|docx?|xlsx?|pptx?|png|jpe?g|gif|svg|mp[34]"
 )
-ESCAPED_APOSTROPHE = r"(?<=\w)(?:&(?:apos|rsquo|#0?39|#x27|#8217);|\\')(?=\w)"
-ESCAPED_AMPERSAND = r"&amp;(?!#?\w+;)"
+ESCAPES = [r"&(?:\L<entities>|#\d{1,7}|#[xX][\da-fA-F]{1,6});", r"(?<=\w)\\'(?=\w)"]
+NOT_TO_TRANSLATE = r"""(?:\stranslate=["']?no|["'= ]notranslate)\b"""  # in a tag
 _DATA = r"data:[\w/+.-]{1,100}(?:;[\w=-]{1,50})*,[\w/+=%-]++"  # an embedded file, of any length
 _ESCAPED = r"\\[*_#`|<>~\[\]]"
 _CITATION = r"(?:\[\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\](?!\())"
@@ -20,15 +20,18 @@ _EDITORS = r"\[(?:s|i?es|sic)\]"
 _BRACKETED = [
     (left, rf"\p{{L}}[^{left}{right}\n]{{0,300}}(?<![\s=-])", right)
     for left, right in [("<", ">"), (r"\[", r"\]"), (r"\{", r"\}")]
-]
+] + [("&lt;", r"\p{L}[^&\n]{0,300}(?<![\s=-])", "&gt;")]
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d(?:[.,]\d{1,9})?|[.,]\d{3})"  # to the second, as a program writes it
-CUE_TIMES = rf"{_CLOCK} --> {_CLOCK}"  # of a subtitle
+CUE_TIMES = rf"{_CLOCK}[ \t]+-->[ \t]+{_CLOCK}"  # of a subtitle
 SECTION_NUMBER = r"\d{1,3}(?:\.\d{1,3})+\.?(?= +(?![MB]illion|Percent)(?:[A-Z][a-z]|[AI] ))"
 NOUNS = [
     r"(?<![\w`])(?P<ticks>`{1,3}+)(?:(?!'')[^\n]){1,2000}?(?<!`)(?P=ticks)(?!`)",
     r"\$\$[^$\n]{1,500}\$\$|\$(?=[^$\n]{0,200}[\\^_=]|[A-Za-z]\$)(?!\s)[^$\n]{1,200}(?<!\s)\$(?![\w{(])",
     rf"(?<!\w){_DATA}|<(?:[a-z]{{2,20}}:[^\s<>]{{0,2000}}/|[\w.+-]{{1,64}}@)[^\s<>]{{1,2000}}>",
-    r"<(?P<verbatim>code|kbd|samp|var|tt)\b[^<>\n]{0,200}>.{0,2000}?</(?P=verbatim)>",
+    rf"<(?P<verbatim>code|kbd|samp|var|tt|\w++(?=[^<>\n]{{0,200}}{NOT_TO_TRANSLATE}))\b"
+    r"[^<>\n]{0,200}>.{0,2000}?</(?P=verbatim)>",
+    r"&lt;/?\w[^\s&]{0,100}+(?: [\w-]+=(?:[^&\n]|&quot;){0,200})?&gt;|&amp;#?\w+;",  # quoted markup
+    r"!?\[\[[^\[\]\n]{1,200}\]\](?!\()",  # a wiki's link, whose words name a page
     rf"(?<![\w+.-])(?:[A-Za-z][\w+.-]{{0,20}}://|www\.|mailto:|doi:){_ADDRESS}",
     r"(?<![\w.%+'-])\w[\w.%+'-]{0,63}@[\w-]+(?:\.[\w-]+)*",
     # Paths, file names and bare domains.
@@ -37,14 +40,13 @@ NOUNS = [
     rf"(?<![^\s(\"“'‘=])(?:~|\.\.?|\$[A-Za-z_]\w*)?/[\w.]{_ADDRESS}",
     rf"(?<![\w.:/\\-])[\w.-]+(?:[/\\][\w.-]+)*\.(?:{_ENDINGS})\b(?:[/:?]{_ADDRESS})?",
     r"(?<![^\s(\"])\.[a-z]{2,}[\w.-]*\b",
-    # Placeholders and entities.
+    # Placeholders.
     r"\{\w+, ?(?:plural|select|selectordinal|number|date|time)\b"
     r"(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*+\})*+\})*+\}",
     r"[$#%]?\{\{[^{}\n]{0,200}\}\}\}?|\{%[^\n]{0,200}?%\}|[$#%]?\{[^\s{}]{0,200}\}",
     r"[$#]\{[^{}\n]{0,200}\}|\{ [$-]?[\w.-]{1,100} \}",
     r"%\w+%|(?<!\d|\d\s(?=%[a-z]{2}))%(?:\d+\$|\(\w+\))?[-+#0]?\d*(?:\.\d+)?l{0,2}[sdifgexXurc@]|(?<!\w)%\d+",
-    rf"\$[A-Za-z_]\w*|(?!{ESCAPED_APOSTROPHE}|{ESCAPED_AMPERSAND}|&nbsp;|&quot;)"
-    r"&(?:\L<entities>|#\d{1,7}|#x[\da-fA-F]{1,6});",
+    r"\$[A-Za-z_]\w*",
     # Handles, hashtags, options, identifiers and calls.
     r"(?<![\w&])(?:@\w*[^\W\d]\w*|#\w++(?![.,]\d|\uFE0F|\u20E3))",
     r"(?<![^\s(\[])--(?![^\n]{0,200}?\w--(?:\s|$))[a-z][\w-]*(?:=\S*\w)?",
@@ -73,17 +75,18 @@ NOUNS = [
 # Words in angle brackets are a tag only if what follows its name looks like attributes.
 _ATTRIBUTES = r"\s(?=[^<>\n]{0,2000}=|/?>|checked|controls|disabled|hidden|open|required|selected)"
 _SPEAKER = r"v(?:\.[\w.]+)? [^<>\n]{1,100}"  # WebVTT's
-_TAG = rf"{_SPEAKER}|[A-Za-z][\w:.-]*(?:{_ATTRIBUTES}(?>{_DATA}|[^<>\n]){{0,2000}})?|\d+"
+_TAG = rf"{_SPEAKER}|[A-Za-z][\w:.-]*(?:{_ATTRIBUTES}(?>{_DATA}|[^<>\n]){{0,2000}})?|\d[\d:.]*"
 # How a Markdown link ends: in its address, or after words in a label, unlike a[i][j] and [1][2].
 _LINK = (
-    rf'(?:\]\( ?(?>{_DATA}|[^\s()]|\([^\s()]{{0,200}}\)){{1,2000}}(?: "[^"\n]{{0,500}}")?\)'
-    r"|(?=\]\[)(?<=[\])]|(?<![\w\]])\[(?=[^\[\]\n]{0,500}?\p{L}{2})[^\[\]\n]{2,500}|^[^\[\n]{0,500})"
+    rf"(?:\]\( ?(?>{_DATA}|<[^<>\n]{{1,500}}>|[^\s()]|\([^\s()]{{0,200}}\)){{1,2000}}"
+    r"""(?: +(?:"[^"\n]{0,500}"|'[^'\n]{0,500}'|\([^()\n]{0,500}\)))? ?\)(?:\{[^{}\n]{1,200}\})?"""
+    r"|(?=\]\[)(?<=[\])]|(?<![\w\]])\[(?=[^\[\]\n]{0,500}?\p{L}{2})[^\[\]\n]{2,500}|(?m:^)[^\[\n]{0,500})"
     r"\]\[[^\[\]\n]{1,100}\])"
 )
 _QUOTE = r'\\"|&quot;'
 TRAILING = [
     rf"</(?:{_TAG})>|<(?:{_TAG})/>|<br>|<!--.{{0,2000}}?-->|\[/[a-z]+\]",
-    rf"{_LINK}|\[\^[\w-]+\]|&nbsp;|(?<=\w)\*\*\*?|(?<=[^\s*\[(])\*\*\*?+(?!\w)",
+    rf"{_LINK}|\[\^[\w-]+\]|(?<=\w)\*\*\*?|(?<=[^\s*\[(])\*\*\*?+(?!\w)",
     rf"(?<=\S)(?:~~|{_QUOTE})(?!\w)",
     rf"(?<=\S)(?:{_CITATION}+|{_EDITORS}(?![(\[])|{_ESCAPED}(?!\w))",
     r"(?=\*)(?<=(?<![\w*])\*[\w(\[\"`][^*\n]{0,1000}(?<! ))\*(?![\w*])",
@@ -92,6 +95,8 @@ TRAILING = [
     r"(?:[\d#*]\uFE0F?\u20E3|[[\p{So}\p{Co}\p{Cn}\p{Extended_Pictographic}\p{Emoji_Modifier}]--[°]]"
     r"[\u200D\uFE0E\uFE0F\U000E0020-\U000E007F]*)+|(?<!\S)[:;]-?[()DP](?!\S)",
     r"(?<![\w:]):(?:[a-z][a-z\d_-]{1,40}|[+-]1):(?![\w:`])",  # an emoji's name
+    r"\{[: ]{0,2}[.#][A-Za-z][^{}\n]{0,200}\}",  # Markdown's attributes
+    r"»(?<= »)(?<!«[^\n]{0,500})",  # an arrow, not a quote
     r"\x1b\[(?:0*|2\d|[34]9)[mK]",  # a terminal's colour ends
     *(rf"(?={right})(?<=(?<!\w){left}{words}){right}" for left, words, right in _BRACKETED),
 ]
@@ -101,18 +106,18 @@ OPENING = [
     r"!?\[(?![^\n]{0,500}\])",  # or go on in the next line
     r"(?<![\w*])\*(?=[\w(\[\"`][^*\n]{0,1000}(?<! )\*(?![\w*]))",
     r"(?<!\w)(?:_(?=[^\s_][^_\n]{0,1000}_(?!\w))|___?(?=[^\s_][^\n]{0,500}__(?!\w)))",
-    r"\x1b\[[\d;]{1,40}m",
+    r"«(?= )(?![^\n]{0,500}»)|\x1b\[[\d;]{1,40}m",
     *(rf"(?<!\w){left}(?={words}{right})" for left, words, right in _BRACKETED),
 ]
-BLOCK_TAGS = (
+_BLOCK_TAGS = (
     "p|div|h[1-6]|ul|ol|li|d[ltd]|table|thead|tbody|tr|t[dh]|caption|figcaption|blockquote|hr|"
     "section|article|header|footer|nav|head|body|title|option|string|item|main|aside|"
-    "form|button|label|legend|select|textarea|summary|details"
+    "form|button|label|legend|select|textarea|summary|details|address|figure|fieldset"
 )
 _NO_MENTION = r"(?=<)(?!(?<=\w )</?\w+>(?: [a-z]|[.,]))"  # as in "the <title> tag"
 BREAKS = [
     rf"{_NO_MENTION}<(?P<code>script|style|pre)\b[^<>]{{0,500}}>(?s:.{{0,20000}}?)</(?P=code)>",
-    rf"{_NO_MENTION}</?(?i:{BLOCK_TAGS})(?:{_ATTRIBUTES}[^<>\n]{{0,2000}})?/?>",
+    rf"{_NO_MENTION}</?(?i:{_BLOCK_TAGS})(?:{_ATTRIBUTES}[^<>\n]{{0,2000}})?/?>",
     r"(?i:<br ?/?>)(?!\s*\p{Ll})",
     # Items side by side, as in a menu.
     r"</(?P<twin>a|b|i|em|strong|span)>(?<=>\p{Lu}[^<>\n]{0,100}(?<! )</\w+>) *"
@@ -132,7 +137,7 @@ BREAKS = [
     r"\|(?<= \|)(?= [^\n]{0,500} \|(?!\S)| \p{Lu})",
     r"(?<=\w )[>›→](?= \p{Lu}\p{Ll})",  # a path through menus
     r"\\[nrt](?![a-z])|(?<=[.,:;!?]|\\n)\\n",  # as a program's strings have them
-    rf"(?m:^{CUE_TIMES}.*)",
+    rf"(?m:^(?:{CUE_TIMES}.*|(?:&gt;)++(?= )))",  # or a new speaker
     r"(?m:^[ \t]*+(?:o|\(?(?:[A-Za-z]|[ivx]{2,5}|[IVX]{2,5})[.)])(?=\t))",  # Word's list markers
 ]
 _LETTER = r"[[\p{L}\p{Nd}]--[\p{Latin}\p{Common}]]"
