@@ -120,6 +120,7 @@ def _shortlist(settings: Settings, store: Store, standing: Standing) -> Shortlis
     old = standing.start.trained.shortlist if standing.start else None
     if standing.progress.step or (standing.start and not old) or not is_leader():
         return old
+    log.info("learning the shortlist")
     new = learn_shortlist(store, settings.data)
     return old.union(new) if old else new
 
