@@ -1,5 +1,6 @@
 import contextlib
 import io
+import os
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -17,6 +18,12 @@ from translator.text.lines import read_lines
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the workers inherit it, and each gets a core
+
+
+def pytest_collection_modifyitems(items):
+    """The slow files start first, so that the workers finish together."""
+    items.sort(key=lambda item: item.path.stem not in ("test_interruption", "test_install"))
 
 
 @pytest.fixture(scope="session", autouse=True)

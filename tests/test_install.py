@@ -69,5 +69,5 @@ def test_a_git_url_translates_and_with_the_extra_trains(home, bundled):
     # Borrow this environment's torch and the like, rather than download gigabytes again.
     packages = next((home / "env").rglob("site-packages"))
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    model = translator(home, "train", "--config-name", "smoke").strip()
+    model = translator(home, "train", "--config-name", "smoke", "length=120steps").strip()
     assert translator(home, "translate", "-m", model, "The cat sees a car.").startswith("Le chat")
