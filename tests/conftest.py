@@ -1,5 +1,6 @@
 import contextlib
 import io
+import json
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 import torch
+from filelock import FileLock
 from hypothesis import settings
 
 from translator import Translator
@@ -39,13 +41,18 @@ def command():
 
 
 @pytest.fixture(scope="session")
-def smoke_run(tmp_path_factory, command):
-    """The smoke recipe, really trained, in a process of its own."""
-    folder = tmp_path_factory.mktemp("runs") / "smoke [1], é"
-    arguments = ["train", "--config-name", "smoke", f"output_dir={folder}"]
-    done = subprocess.run([*command, *arguments], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return SimpleNamespace(path=folder, model=folder / "model", out=done.stdout, err=done.stderr)
+def smoke_run(tmp_path_factory, command, worker_id):
+    """The smoke recipe, really trained, in a process of its own and once for all workers."""
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared if worker_id == "master" else shared.parent
+    folder, printed = shared / "runs" / "smoke [1], é", shared / "printed.json"
+    with FileLock(shared / "smoke.lock"):
+        if not printed.exists():
+            arguments = ["train", "--config-name", "smoke", f"output_dir={folder}"]
+            done = subprocess.run([*command, *arguments], capture_output=True, text=True)
+            assert done.returncode == 0, done.stderr
+            printed.write_text(json.dumps({"out": done.stdout, "err": done.stderr}))
+    return SimpleNamespace(path=folder, model=folder / "model", **json.loads(printed.read_text()))
 
 
 @pytest.fixture(scope="session")

@@ -33,8 +33,11 @@ def test_fine_tuning_scores_the_parent_first_and_keeps_its_head(cli, tmp_path):
     assert (alignment.links_from, alignment.links) == ("alignment_head", [(0, 0), (1, 2), (2, 1)])
 
 
-def test_a_head_is_added_to_any_folder_and_survives_export(cli, smoke_run, sample, tmp_path):
+def test_a_head_is_added_to_any_folder_and_survives_export(
+    cli, smoke_run, sample, tmp_path, monkeypatch
+):
     pytest.importorskip("eflomal")
+    monkeypatch.setattr("translator.training.alignment.fitting.LEAST_STEPS", 100)
     settings = [f"init_from={smoke_run.model}", f"data.corpus={SAMPLE_DATA / 'train.tsv'}"]
     done = cli("train", "--config-name", "alignment", *settings, f"output_dir={tmp_path / 'run'}")
     assert cli("export", done.out.strip(), "-o", tmp_path / "copy").code == 0

@@ -39,7 +39,7 @@ def stop_after_a_checkpoint(arguments, last, signal_number):
 def test_a_run_stopped_in_every_way_ends_bit_identical(cli, command, smoke_run, tmp_path):
     arguments = [*command, *SMOKE, f"output_dir={tmp_path}"]
     last = tmp_path / "checkpoints" / "last.ckpt"
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in (signal.SIGINT, signal.SIGHUP):  # two processes get SIGTERM, below
         log, code = stop_after_a_checkpoint(arguments, last, number)
         assert code == 128 + number and "Traceback" not in log
         assert f"saved at step {step_in(last)}" in log
@@ -86,31 +86,36 @@ train(load_settings("smoke", [f"output_dir={sys.argv[1]}", *sys.argv[2:]]), [Wat
 """
 
 
-def test_two_processes_share_each_epoch_and_stay_in_step(tmp_path):
-    (tmp_path / "watched.py").write_text(WATCHED)
-    overrides = ["length=2epochs", "trainer.accelerator=cpu", "trainer.devices=2"]
-    overrides += ["trainer.accumulate=2", "trainer.validate_every=5", "trainer.save_every=3"]
-    subprocess.run(
-        [sys.executable, tmp_path / "watched.py", tmp_path, *overrides], check=True, timeout=300
-    )
-    first, second = (json.loads((tmp_path / f"rank{i}.json").read_text()) for i in (0, 1))
+TWO = ["length=5epochs", "trainer.devices=2", "trainer.accumulate=2"]
+TWO += ["trainer.validate_every=15", "trainer.save_every=3"]
+
+
+@pytest.fixture(scope="module")
+def watched(tmp_path_factory):
+    """The folder of a run in two processes, each of which recorded what it saw."""
+    folder = tmp_path_factory.mktemp("watched")
+    (folder / "watched.py").write_text(WATCHED)
+    subprocess.run([sys.executable, folder / "watched.py", folder, *TWO], check=True, timeout=300)
+    return folder
+
+
+def test_two_processes_share_each_epoch_and_stay_in_step(watched):
+    first, second = (json.loads((watched / f"rank{i}.json").read_text()) for i in (0, 1))
     assert first["weights"] == second["weights"]
     assert first["writes"] > 0 == second["writes"]
-    assert len(first["seen"]) == 2 * step_in(tmp_path / "checkpoints" / "last.ckpt")
+    assert len(first["seen"]) == 2 * step_in(watched / "checkpoints" / "last.ckpt")
     in_turn = zip(first["seen"], second["seen"], strict=True)
     order = [source for both in in_turn for batch in both for source in batch]
-    store = Store(tmp_path / "prepared")
+    store = Store(watched / "prepared")
     corpus = sorted(source for source, _ in store.pairs(torch.arange(len(store.lengths)).numpy()))
     assert sorted(order[: len(corpus)]) == sorted(order[len(corpus) : 2 * len(corpus)]) == corpus
 
 
-def test_two_processes_stop_together_and_resume_bit_identical(command, tmp_path):
-    arguments = [*command, *SMOKE, "trainer.accelerator=cpu", "trainer.devices=2", "length=70steps"]
-    stopped, alone = tmp_path / "stopped", tmp_path / "alone"
-    last = stopped / "checkpoints" / "last.ckpt"
-    log, code = stop_after_a_checkpoint([*arguments, f"output_dir={stopped}"], last, signal.SIGTERM)
+def test_two_processes_stop_together_and_resume_bit_identical(command, watched, tmp_path):
+    arguments = [*command, *SMOKE, *TWO, f"output_dir={tmp_path}"]
+    last = tmp_path / "checkpoints" / "last.ckpt"
+    log, code = stop_after_a_checkpoint(arguments, last, signal.SIGTERM)
     assert code == 128 + signal.SIGTERM and log.count("saved at step") == 1, log
-    for folder in (stopped, alone):
-        done = subprocess.run([*arguments, f"output_dir={folder}"], capture_output=True, text=True)
-        assert done.stdout == f"{folder / 'model'}\n", done.stderr
-    assert ModelFolder(stopped / "model").hash == ModelFolder(alone / "model").hash
+    done = subprocess.run(arguments, capture_output=True, text=True)
+    assert done.stdout == f"{tmp_path / 'model'}\n" and "resuming" in done.stderr, done.stderr
+    assert ModelFolder(tmp_path / "model").hash == ModelFolder(watched / "model").hash
