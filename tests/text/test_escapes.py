@@ -42,6 +42,10 @@ def test_an_entity_is_read_as_its_character(bundled, escaped, plain):
         ("It is good if 3 &#60; 5.", "&#60;"),
         ("He said &#34;no&#34; to me.", "&#34;non&#34;"),
         ("Write &amp;lt; for it.", "&amp;lt;"),
+        (
+            "Write to &#106;&#111;&#64;&#97;&#46;&#102;&#114; now.",
+            "&#106;&#111;&#64;&#97;&#46;&#102;&#114;",
+        ),
         ("Acme&reg; is good.", "Acme&reg; "),
         ("Read more &raquo;", " &raquo;"),
         ("Read more »", " »"),

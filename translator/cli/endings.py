@@ -23,9 +23,8 @@ def means_json(path: str | None) -> bool:
 
 
 def require_lines_in(path: str | None) -> None:
-    if (ending := suffix(path or ""))[
-        1:
-    ] in f"{_OFFICE} {_DATA} {_OTHER_MARKUP} {_PROGRAMS}".split():
+    ending = suffix(path or "")
+    if ending[1:] in f"{_OFFICE} {_DATA} {_OTHER_MARKUP} {_PROGRAMS}".split():
         raise TranslatorError(
             f"Translating {path} line by line would break it, as it is a {ending} file. "
             "Give its texts as plain lines or as TSV, or to the Translator class in Python."

@@ -75,10 +75,10 @@ class SpanFinder:
 
     def _role_of(self, character: str, in_a_word: bool) -> Role:
         """An escape has the role that its character would have."""
-        if character in "<>":
-            return Role.NOUN
         if character.isspace():
             return Role.TRAILING
+        if character.isascii() and character not in ("&", "'", '"'):  # it was escaped for a reason
+            return Role.NOUN
         spans = [] if in_a_word and character.isalpha() else self.find(f" {character} ")
         return spans[0].role if spans else Role.ESCAPE
 
