@@ -95,9 +95,9 @@ class _Document:
                 texts += [text[done : link.start()], full]
                 proses += [prose[done : link.start()], full]
                 done = link.end()
-        texts = ("".join(texts) + text[done:]).split("\n")
-        proses = ("".join(proses) + prose[done:]).split("\n")
-        return list(map(Marked, texts, proses, (line.lines for line in self.lines)))
+        text, prose = "".join(texts) + text[done:], "".join(proses) + prose[done:]
+        counts = (line.lines for line in self.lines)
+        return list(map(Marked, text.split("\n"), prose.split("\n"), counts))
 
 
 def _line_numbers(block: Token) -> range:

@@ -1,10 +1,8 @@
 """Finds the parts of a text that must come out exactly as they went in."""
 
-import html
 import re
 from enum import Enum
 from functools import cached_property
-from html.entities import name2codepoint
 from typing import Any, NamedTuple
 
 from translator.text.keeping import patterns
@@ -36,6 +34,8 @@ class SpanFinder:
     @cached_property
     def _pattern(self) -> Any:
         """Compiled on first use, for a quick start."""
+        from html.entities import name2codepoint
+
         import regex
 
         # A character with no piece of its own is spelt in bytes, which models copy badly.
@@ -84,4 +84,6 @@ class SpanFinder:
 
 
 def unescape(escape: str) -> str:
+    import html  # its table of entities is slow to load
+
     return html.unescape(escape.removeprefix("\\"))
