@@ -1,6 +1,7 @@
 """Score and compare models, or files of translations, with sacreBLEU."""
 
 import argparse
+from collections.abc import Iterable
 from typing import Any
 
 from translator import __version__
@@ -92,9 +93,10 @@ def _translate(
 
     translator = load_translator(argparse.Namespace(**vars(options) | {"model": model}))
     search = {"beam": options.beam, "length_penalty": options.length_penalty}
-    markup = None if options.raw else markup_of(options.source)
-    tokenizer, language = translator.folder.tokenizer(), translator.languages[1]
-    blocks = read_document([sources], tokenizer, language, markup, paragraphs=False)
+    blocks: Iterable[list[str]] = [sources]
+    if not options.raw and (markup := markup_of(options.source)):
+        tokenizer, language = translator.folder.tokenizer(), translator.languages[1]
+        blocks = read_document(blocks, tokenizer, language, markup, paragraphs=False)
     translations = []
     with output(options.output) as stream:
         for block in process(blocks, lambda lines: translator.translate(lines, **search)):
