@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -103,13 +104,18 @@ class TorchDecoder:
         return best.values.cpu().numpy(), best.indices.cpu().numpy()
 
     def keep(self, sentences: Integers) -> None:
-        rows = _tensor(sentences, self.model)
+        moved = np.flatnonzero(sentences != np.arange(len(sentences)))
+        places, origins = (_tensor(rows, self.model) for rows in (moved, sentences[moved]))
 
-        def select(layers: list[KeysValues]) -> list[KeysValues]:
-            return [KeysValues(keys[rows], values[rows]) for keys, values in layers]
+        def kept(rows: Tensor) -> Tensor:
+            rows[places] = rows[origins]
+            return rows[: len(sentences)]
 
-        self.memory = Memory(select(self.memory.projected), self.memory.padding_bias[rows])
-        self.cache = select(self.cache)
+        projected, self.cache = (
+            [KeysValues(*map(kept, layer)) for layer in layers]
+            for layers in (self.memory.projected, self.cache)
+        )
+        self.memory = Memory(projected, kept(self.memory.padding_bias))
 
 
 def _tensor(array: Integers | Booleans, model: Transformer) -> Tensor:

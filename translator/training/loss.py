@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 CHUNK_LOGITS = 12_000_000
+CUDA_CHUNK_LOGITS = 200_000_000  # there, starting many small kernels costs more than memory does
 
 
 def smoothed_cross_entropy(
@@ -57,7 +58,8 @@ class _FusedCrossEntropy(torch.autograd.Function):
         table_gradient = torch.zeros_like(table)
         bias_gradient = table.new_zeros(len(table)) if ctx.needs_input_grad[2] else None
         loss = table.new_zeros(())
-        chunks = -(-len(states) * len(table) // CHUNK_LOGITS)
+        chunk_logits = CUDA_CHUNK_LOGITS if states.is_cuda else CHUNK_LOGITS
+        chunks = -(-len(states) * len(table) // chunk_logits)
         for x, x_gradient, ids in zip(
             *(t.chunk(chunks) for t in (states, states_gradient, labels)), strict=True
         ):

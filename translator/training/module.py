@@ -50,12 +50,13 @@ class TranslationModule(pl.LightningModule):
         self.translations: list[str] = []
         self.scores: dict[str, float] = {}
         self.rate = 0.0
+        self.gradient_norm = torch.zeros(())
 
     def loss(self, batch: Batch, smoothing: float) -> tuple[Tensor, Tensor]:
         """The sum over the batch's target pieces, and their number."""
-        states = self.model(batch.source, batch.source != PAD, batch.target[:, :-1]).states
         labels = batch.target[:, 1:].flatten()
-        real = (labels != PAD).nonzero().squeeze(1)
+        real = (labels != PAD).nonzero().squeeze(1)  # first, as it waits for a GPU to catch up
+        states = self.model(batch.source, batch.source != PAD, batch.target[:, :-1]).states
         if torch.is_autocast_enabled(self.device.type):
             states = states.to(torch.get_autocast_dtype(self.device.type))
         states = states.flatten(0, 1).index_select(0, real)
@@ -65,7 +66,7 @@ class TranslationModule(pl.LightningModule):
             present = torch.cat([batch.source.flatten(), labels])
             chances = self.chances.to(self.device).index_fill(0, present, 1.0)
         loss = smoothed_cross_entropy(states, table, labels[real], smoothing, bias, chances)
-        return loss, loss.new_tensor(len(real))
+        return loss, loss.new_full((), len(real))
 
     @cached_property
     def chances(self) -> Tensor:
@@ -98,6 +99,7 @@ class TranslationModule(pl.LightningModule):
         self.clock_start = time.monotonic() - self.progress.seconds
 
     def training_step(self, batch: Batch, batch_index: int) -> Tensor:
+        self.require_finite(float(self.gradient_norm))  # a step late, so a GPU is not kept waiting
         # Dropout depends on the place in the run alone, so a checkpoint needs no random state.
         place = self.progress.step, batch_index % self.settings.trainer.accumulate, self.global_rank
         torch.manual_seed(hash((self.settings.seed, *place)))
@@ -109,7 +111,7 @@ class TranslationModule(pl.LightningModule):
 
     def configure_gradient_clipping(self, *_: Any, **__: Any) -> None:
         limit = self.settings.optim.max_gradient_norm
-        self.require_finite(float(torch.nn.utils.clip_grad_norm_(self.parameters(), limit)))
+        self.gradient_norm = torch.nn.utils.clip_grad_norm_(self.parameters(), limit)
 
     def optimizer_step(self, epoch: int, index: int, optimizer: Any, closure: Any = None) -> None:
         progress, optim = self.progress, self.settings.optim
