@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -64,6 +65,14 @@ def test_first_uses_may_coincide_and_later_ones_need_no_network_or_torch(hub, ma
     )
     later = hub.start("-c", code, sample.en[0], program=[sys.executable])
     assert later.communicate() == (expected, "") and not hub.requests
+
+
+def test_downloaded_files_serve_when_asking_the_hub_fails(hub):
+    arguments = ("translate", "Hello.", "-m", "someone/en-fr")
+    expected = hub.start(*arguments).communicate()[0]
+    shutil.rmtree(hub.cache)
+    again = hub.start(*arguments, HF_HUB_ETAG_TIMEOUT=str(10**20))  # no socket takes that
+    assert again.communicate()[0] == expected and again.returncode == 0
 
 
 def test_an_unknown_id_and_no_network_are_told_apart(hub):

@@ -68,8 +68,9 @@ class ModelFiles:
                 "Check its spelling; a private or gated model needs HF_TOKEN."
             ) from None
         except Exception as error:  # each network fault has an exception of its own
-            if huggingface_hub.try_to_load_from_cache(self.source, name) is not None:
-                return None  # an earlier look found that the model has no such file
+            # An earlier look may have fetched the file, or found that the model has none.
+            if (known := huggingface_hub.try_to_load_from_cache(self.source, name)) is not None:
+                return Path(known) if isinstance(known, str) else None
             reason = str(error.__cause__ or error).strip().partition("\n")[0].rstrip(".")
             raise TranslatorError(
                 f"{self.source} is not a folder, and the Hugging Face Hub did not deliver it: "
