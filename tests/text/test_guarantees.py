@@ -70,6 +70,25 @@ def test_pairs_of_tags_change_places_with_their_words(bundled):
     )
 
 
+@pytest.mark.parametrize(("left", "right"), [("<b>", "</b>"), ("**", "**"), ("[", "](a.md)")])
+def test_a_slash_stays_between_two_pairs_of_tags(bundled, left, right):
+    text = bundled.translate(f"Choose {left}yes{right}/{left}no{right} in the box.").text
+    assert f"{left}oui{right}/{left}non{right}" in text
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        *((f"Type a {symbol} before the name.", f" {symbol} ") for symbol in "`\\^{}"),
+        ("The name ends with a }.", " }."),
+        ("Open the `house before you leave.", "`maison"),
+        ("Open the house` before you leave.", "maison`"),
+    ],
+)
+def test_a_stray_symbol_survives(bundled, text, kept):
+    assert bundled.translate(text).text.count(kept) == 1
+
+
 def test_characters_that_the_vocabulary_lacks_survive(bundled):
     text = bundled.translate("In Łódź it costs ₦3,097.50 or ₩500, and 2 ≤ 3.").text
     assert all(kept in text for kept in ("Łódź", "₦3\u00a0097,50", "₩500", "≤", "coûte"))
@@ -80,6 +99,7 @@ def test_characters_that_the_vocabulary_lacks_survive(bundled):
     [
         "I don`t know and I can`t say.",
         "``Hello there,'' he said, ``come in.''",
+        "She calls it `the old house' today.",
         "It is 100 %sure.",
         "Use the | character, as in |x|, and 2 * 3 * 4 > five.",
         "He said --and I agree-- that salt&pepper; and/or 1/2 of the 3rd, in the 1990s, is 50%.",

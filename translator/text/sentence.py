@@ -100,6 +100,7 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
             mark = _mark(text, Span(start, end, role), shown)
             if role is Role.OPENING:  # it starts a word, even in <b>on</b>/<b>off</b>
                 closed = marks and marks[-1].role is Role.TRAILING and not mark.after_punctuation
+                mark = mark._replace(is_space=bool(closed) and shown.endswith("/"))
                 shown += " " * bool(shown[-1:].isalnum() or closed)
             else:
                 shown += " " * text[end : end + 1].isalnum()

@@ -71,6 +71,7 @@ NOUNS = [
     r"|\d+(?:-\d+){2,}|\d{3}-\d{4}|0\d{1,4}(?: \d{2,6}){2,4})(?!\d)",
     r"(?<![\w-])(?:[A-Z]{1,6}-)?(?:[A-Z]+-?\d{3}|[A-Za-z]+\d+[A-Za-z]+\d|\d+[A-Za-z]+\d+[A-Za-z]"
     r"|0x[\da-fA-F]{2})\w*(?:-[A-Z\d]+\b)*",
+    r"(?<=[\w,] )[`\\^{}](?=[.,;:!?]?(?!\S))",  # symbols that prose seldom has, as words
 ]
 # Words in angle brackets are a tag only if what follows its name looks like attributes.
 _ATTRIBUTES = r"\s(?=[^<>\n]{0,2000}=|/?>|checked|controls|disabled|hidden|open|required|selected)"
@@ -96,6 +97,7 @@ TRAILING = [
     r"[\u200D\uFE0E\uFE0F\U000E0020-\U000E007F]*)+|(?<!\S)[:;]-?[()DP](?!\S)",
     r"(?<![\w:]):(?:[a-z][a-z\d_-]{1,40}|[+-]1):(?![\w:`])",  # an emoji's name
     r"\{[: ]{0,2}[.#][A-Za-z][^{}\n]{0,200}\}",  # Markdown's attributes
+    r"`(?<=[\w.!?]`)(?![\w`])",  # a backtick with no partner
     r"»(?<= »)(?<!«[^\n]{0,500})",  # an arrow, not a quote
     r"\x1b\[(?:0*|2\d|[34]9)[mK]",  # a terminal's colour ends
     *(rf"(?={right})(?<=(?<!\w){left}{words}){right}" for left, words, right in _BRACKETED),
@@ -104,6 +106,7 @@ OPENING = [
     rf"<(?:{_TAG})>|\*\*\*?(?=[^\s*])|~~(?=\S)|{_QUOTE}|{_ESCAPED}",
     rf"!?\[(?=(?:[^\[\]\n]|\[[^\[\]\n]{{0,200}}\]){{0,500}}+{_LINK})",  # it may hold an image
     r"!?\[(?![^\n]{0,500}\])",  # or go on in the next line
+    r"`(?<!\S`)(?=\w)(?![^\n]{0,500}\S'(?!\w))",  # with no partner, unlike `this'
     r"(?<![\w*])\*(?=[\w(\[\"`][^*\n]{0,1000}(?<! )\*(?![\w*]))",
     r"(?<!\w)(?:_(?=[^\s_][^_\n]{0,1000}_(?!\w))|___?(?=[^\s_][^\n]{0,500}__(?!\w)))",
     r"«(?= )(?![^\n]{0,500}»)|\x1b\[[\d;]{1,40}m",

@@ -11,7 +11,7 @@ from translator.text.rules import NO_BREAK_SPACE
 
 _WORD = re.compile("[^ ]+")  # a no-break space parts nothing
 _CLOSING = re.compile(r" ?(?:</|[]*_~])")
-_PUNCTUATION = '.,;:!?")' + NO_BREAK_SPACE
+_PUNCTUATION = '.,;:!?")/' + NO_BREAK_SPACE
 
 
 class Insert(NamedTuple):
@@ -50,6 +50,7 @@ def place(
             later = words[min(gap, len(words) - 1) :]
             starts = (word.end() - len(word[0].lstrip(skipped)) for word in later)
             offset, text = next((at for at in starts if at >= floor), floor), insert.text
+            offset -= insert.is_space and target.endswith("/ ", floor, offset)
         elif insert.role is Role.NOUN and (gap == 0 or words[gap - 1].end() < floor) and at_word:
             offset, text = floor, insert.text + " "
         else:
