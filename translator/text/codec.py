@@ -47,10 +47,13 @@ class TextCodec:
             return self._read_stretches(text, [(0, len(text))] * bool(text.strip()), line, False)
         prose = Marked.of(text).prose
         spans = self.finder.find(prose)
+        masked = _masked(prose, spans)
         shown: dict[tuple[int, int], Sentence] = {}
 
         def fits(start: int, end: int) -> bool:
             if end - start > 100 * SENTENCE_PIECES:
+                return False
+            if len(masked[start:end].split()) > SENTENCE_PIECES:  # a word is a piece at least
                 return False
             inside = spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]
             moved = [Span(i - start, j - start, role) for i, j, role in inside]
@@ -58,7 +61,7 @@ class TextCodec:
                 shown[start, end] = sentence
             return sentence is not None and len(sentence.pieces) <= SENTENCE_PIECES
 
-        passage = split_sentences(text, _masked(prose, spans), self.languages[0], fits)
+        passage = split_sentences(text, masked, self.languages[0], fits)
         sentences = [shown[span] for span in passage.spans()]
         return Encoded(passage, [sentence.pieces for sentence in sentences], sentences)
 
