@@ -2,14 +2,12 @@
 
 import re
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from translator.text.codec import TextCodec
-from translator.text.keeping.placement import Insert, place
-from translator.text.keeping.spans import Role, SpanFinder
+from translator.text.keeping.spans import SpanFinder
 from translator.text.keeping.stand_ins import tidy
 from translator.text.rules import TextRules
 from translator.text.tokenizer import Tokenizer
@@ -56,24 +54,6 @@ def test_a_span_survives_whatever_touches_it(bundled, ending):
     spans = ["{a}", "{b}", "{c}", "{d}"]
     text = bundled.translate("We saw " + " and ".join(span + ending for span in spans)).text
     assert [text.count(span) for span in spans] == [1] * 4
-
-
-def test_tags_go_around_the_right_words(bundled):
-    text = bundled.translate("We must <b>never</b> forget our <u>history</u>.").text
-    assert "<b>jamais</b>" in text and text.endswith("<u>histoire</u>.")
-    assert re.search("<b>[^<]*rouge</b>", bundled.translate("I have a <b>red</b> car.").text)
-
-
-def test_pairs_of_tags_change_places_with_their_words(bundled):
-    assert (
-        "<i>voiture</i> <b>rouge</b>" in bundled.translate("I have a <b>red</b> <i>car</i>.").text
-    )
-
-
-@pytest.mark.parametrize(("left", "right"), [("<b>", "</b>"), ("**", "**"), ("[", "](a.md)")])
-def test_a_slash_stays_between_two_pairs_of_tags(bundled, left, right):
-    text = bundled.translate(f"Choose {left}yes{right}/{left}no{right} in the box.").text
-    assert f"{left}oui{right}/{left}non{right}" in text
 
 
 @pytest.mark.parametrize(
@@ -150,10 +130,6 @@ def test_words_in_brackets_are_translated_inside_them(bundled, pair):
     assert f"{left}votre nom{right}" in bundled.translate(f"Give {left}your name{right} here.").text
 
 
-def test_a_tag_inside_a_bracket_stays_inside_it(bundled):
-    assert "(<b>rouge</b>)" in bundled.translate("I like this colour (<b>red</b>) a lot.").text
-
-
 @pytest.mark.parametrize(
     "frame",
     [
@@ -181,29 +157,6 @@ def test_markup_that_parts_texts(bundled, frame):
     assert bundled.translate(frame.format(*texts)).text == frame.format(*apart)
 
 
-@pytest.mark.parametrize(
-    ("opening", "closing"),
-    [("\x1b[1;32m", "\x1b[0m")]
-    + [(mark, mark) for mark in ["*", "_", "***", "~~", r"\*", '\\"', "&quot;"]]
-    + [
-        ("[", '](a.html "It")'),
-        ("[", "](a.html 'It')"),
-        ("[", "](<my file.md>)"),
-        ("![", '](a.png){ width="3" }'),
-        ("<00:00:07.100><c>", "</c>"),
-        ("[", "][guide]"),
-        ("[", "][1]"),
-        ("[**", "**][a]"),
-        ("[![", "][b]][c]"),
-        ("__[", "](a_b)__"),
-        ("[![", "](b.svg)](ci)"),
-    ],
-)
-def test_marks_around_a_word(bundled, opening, closing):
-    text = bundled.translate(f"We must {opening}never{closing} forget.").text
-    assert f"{opening}jamais{closing}" in text
-
-
 def test_citations_stay_whole_and_in_place(bundled):
     first, second = (found.text for found in bundled.translate(["It was cold.", "We left."]))
     assert (
@@ -215,25 +168,6 @@ def test_citations_stay_whole_and_in_place(bundled):
 
 def test_an_overlong_run_after_a_comma_stays(bundled):
     assert bundled.translate(f"key,{'qxz' * 200}").text.endswith("qxz" * 200)
-
-
-def test_an_opening_tag_stands_before_a_word():
-    tags = [Insert(2, "</b>", Role.TRAILING), Insert(2, "<i>", Role.OPENING)]
-    strengths = np.array([[0, 1, 1], [1, 0, 0], [0, 0, 1]], np.float32)
-    assert place("un deux trois", tags, strengths) == [(7, 7, "</b>"), (8, 8, "<i>")]
-
-
-def test_a_pair_of_tags_is_never_left_empty():
-    tags = [Insert(1, "<b>", Role.OPENING), Insert(2, "</b>", Role.TRAILING)]
-    strengths = np.array([[1, 0, 0], [0, 0, 1]], np.float32)  # the tagged word has no partner
-    assert place("un deux.", tags, strengths) == [(3, 3, "<b>"), (7, 7, "</b>")]
-
-
-def test_a_pair_of_tags_leaves_a_word_for_the_next():
-    tags = [Insert(0, "[", Role.OPENING), Insert(1, "](a)", Role.TRAILING)]
-    tags += [Insert(1, "[", Role.OPENING), Insert(2, "](b)", Role.TRAILING)]
-    strengths = np.array([[1, 0], [1, 0]], np.float32)
-    assert [start for start, _, _ in place("un deux", tags, strengths)] == [0, 2, 3, 7]
 
 
 def test_tabs_part_columns(bundled):

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from translator.text import casing
 from translator.text.keeping import stand_ins
+from translator.text.keeping.marks import any_at_joint, hide
 from translator.text.keeping.numbers import (
     correct_numbers,
     find_numbers,
@@ -20,15 +21,10 @@ from translator.text.keeping.spans import Role, Span, unescape
 from translator.text.keeping.stand_ins import STAND_IN
 from translator.text.normalisation import normalise
 from translator.text.rules import NO_BREAK_SPACE, TextRules
+from translator.text.spelling import count_words, parted, respell
 from translator.text.tokenizer import UNKNOWN, Tokenizer
 
-_BARE_DECIMAL = re.compile(r"(?<![^\s($-])\.(?=\d)")
-_WORD_START = re.compile(r"<?\w")
-_OPENED = re.compile(r"""(?<!\S)["'(]+$""")
-_PER = re.compile(r"/(?<=\d/)(?=(?:hour|day|night|week|month|year|person|user)\b)")
-_HOURS = re.compile(r"(\d) ?([ap]m)[-–](?=[\d:.]{1,5} ?[ap]m\b)")
-_TIGHT_COMMA = re.compile(r"[,;](?<=[a-z]{2}.)(?=[a-z]{2})")
-_PLAIN_DIGITS = str.maketrans("０１２３４５６７８９−", "0123456789-")
+_SLASH = re.compile(r"(?<=[^\W\d])/ ?(?=[^\W\d])")
 _DIGIT = re.compile("[0-9]")
 _CITATION = re.compile(r"\d[/.-]\d")  # what "No." sets off
 _LOOP = re.compile(r"(?<![^\s,])(\S.{0,80}?)(?:[ ,]+\1(?![^\s,.!?])){2,}|(\w{1,6}?)\2{4,}", re.I)
@@ -58,11 +54,16 @@ class Draft:
     inserts: list[Insert] = field(default_factory=list)
 
     def pair(self) -> tuple[str, str]:
-        return self.source, self.target.replace(NO_BREAK_SPACE, "")
+        return parted(self.source), self._words.replace(NO_BREAK_SPACE, "")
 
     def place(self, strengths: NDArray[np.float32]) -> None:
         """`strengths` (target words, source words) is for `pair`."""
-        self.edits += place(self.target, self.inserts, strengths)
+        self.edits += place(self._words, self.inserts, strengths)
+
+    @property
+    def _words(self) -> str:
+        """No tag goes inside the target's compounds unless one is inside the source's."""
+        return parted(self.target) if any_at_joint(self.inserts) else self.target
 
     def text(self) -> str:
         result, done, loud = "", 0, False
@@ -97,22 +98,13 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
             if character.isascii() or (character == "’" and text[end : end + 1].isalpha()):
                 escapes[ord(character.replace("’", "'"))] = text[start:end]
         else:
-            mark = _mark(text, Span(start, end, role), shown)
-            if role is Role.OPENING:  # it starts a word, even in <b>on</b>/<b>off</b>
-                closed = marks and marks[-1].role is Role.TRAILING and not mark.after_punctuation
-                mark = mark._replace(is_space=bool(closed) and shown.endswith("/"))
-                shown += " " * bool(shown[-1:].isalnum() or closed)
-            else:
-                shown += " " * text[end : end + 1].isalnum()
+            just_closed = start == done and bool(marks) and marks[-1].role is Role.TRAILING
+            shown, mark = hide(text, Span(start, end, role), shown, just_closed)
             marks.append(mark)
         done = end
-    shown = normalise(shown + text[done:])
-    if not shown.isascii():
-        shown = shown.translate(_PLAIN_DIGITS)
-    shown = _BARE_DECIMAL.sub("0.", shown)
-    if not marks:  # they know their place by counting words
-        shown = _PER.sub(" per ", _TIGHT_COMMA.sub(r"\g<0> ", shown))
-        shown = _HOURS.sub(r"\1\2 to ", shown)
+    shown = respell(shown + text[done:])
+    if any_at_joint(marks):  # so these are words of their own, unlike those of text/html
+        shown = _SLASH.sub("/ ", shown)
     words = STAND_IN.sub("", shown) if nouns else shown
     shouted = casing.is_shouted(words)
     if not shouted:
@@ -134,30 +126,13 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
     return Sentence(shown, pieces, shouted, nouns, marks, lower_case, title_case, escapes)
 
 
-def _mark(text: str, span: Span, shown: str) -> Insert:
-    """For a span that the model does not see. `shown` is what it sees before that."""
-    start, end, role = span
-    mark, before = text[start:end], normalise(shown)
-    words_before = len(before.split())
-    if role is Role.OPENING:
-        # In ("<b>word, the word starts before its tag.
-        opened = bool(_OPENED.search(before)) and not shown[-1].isspace()
-        return Insert(
-            words_before - opened, mark + " " * text[end : end + 1].isspace(), role, opened
-        )
-    if text[start - 1].isspace():
-        return Insert(words_before, " " + mark, role, not before[-1:].isalnum())
-    is_space = unescape(mark).isspace() and bool(_WORD_START.match(text, end))
-    return Insert(words_before, mark, role, is_space or not before[-1:].isalnum(), is_space)
-
-
 def _unstressed(shown: str, marks: list[Insert], tokenizer: Tokenizer) -> str:
     """Adds the marks that bring the capitals back."""
     for start, end in casing.stressed(shown, tokenizer):
         calm = shown[start:end].lower() if start else shown[:end].capitalize()
         shown = shown[:start] + calm + shown[end:]
-        marks.append(Insert(shown.count(" ", 0, start), _LOUD, Role.OPENING))
-        marks.append(Insert(shown.count(" ", 0, end) + 1, _QUIET, Role.TRAILING))
+        marks.append(Insert(count_words(shown[: start + 1]) - 1, _LOUD, Role.OPENING))
+        marks.append(Insert(count_words(shown[:end]), _QUIET, Role.TRAILING))
     return shown
 
 
@@ -165,6 +140,8 @@ def restore(sentence: Sentence, answer: str, rules: TextRules) -> Draft:
     """Every span and number of the source is in the result once, whatever `answer` is."""
     shown, inserts = sentence.shown, list(sentence.marks)
     target = _tame(answer, shown)
+    if any_at_joint(inserts):
+        target = _SLASH.sub("/", target)
     if _DIGIT.search(shown):
         numbers = find_numbers(shown, rules.separators)
         target, lost = correct_numbers(target, numbers)
@@ -172,7 +149,7 @@ def restore(sentence: Sentence, answer: str, rules: TextRules) -> Draft:
         target = keep_currencies(shown, target, numbers, rules.currencies)
         for number in lost:
             text = keep_currencies(shown, number.written, [number], rules.currencies)
-            inserts.append(Insert(len(shown[: number.start].split()), text, Role.NOUN))
+            inserts.append(Insert(count_words(shown[: number.start]), text, Role.NOUN))
     if sentence.shouted:
         target = target.upper()
     elif sentence.lower_case:
@@ -189,7 +166,7 @@ def restore(sentence: Sentence, answer: str, rules: TextRules) -> Draft:
     places = {match[0]: match.start() for match in STAND_IN.finditer(shown)}
     for letter, noun in nouns.items():
         if letter not in found:
-            inserts.append(Insert(len(shown[: places.get(letter)].split()), noun, Role.NOUN))
+            inserts.append(Insert(count_words(shown[: places.get(letter)]), noun, Role.NOUN))
     inserts.sort(key=lambda insert: insert.words_before)
     return Draft(target, shown, sentence.escapes, edits, inserts)
 

@@ -20,6 +20,7 @@ class Insert(NamedTuple):
     role: Role
     after_punctuation: bool = False
     is_space: bool = False  # it takes the place of one
+    at_joint: bool = False  # beside a compound's hyphen or slash
 
 
 def place(
@@ -50,7 +51,6 @@ def place(
             later = words[min(gap, len(words) - 1) :]
             starts = (word.end() - len(word[0].lstrip(skipped)) for word in later)
             offset, text = next((at for at in starts if at >= floor), floor), insert.text
-            offset -= insert.is_space and target.endswith("/ ", floor, offset)
         elif insert.role is Role.NOUN and (gap == 0 or words[gap - 1].end() < floor) and at_word:
             offset, text = floor, insert.text + " "
         else:
