@@ -14,7 +14,19 @@ PAIRS = [("<b>", "</b>"), ("**", "**"), ("[", "](a.md)")]
 def test_tags_go_around_the_right_words(bundled):
     text = bundled.translate("We must <b>never</b> forget our <u>history</u>.").text
     assert "<b>jamais</b>" in text and text.endswith("<u>histoire</u>.")
-    assert re.search("<b>[^<]*rouge</b>", bundled.translate("I have a <b>red</b> car.").text)
+
+
+@pytest.mark.parametrize(("left", "right"), [*PAIRS, ("[**", "**](a.md)")])
+def test_tags_leave_out_a_word_that_changes_places_with_theirs(bundled, left, right):
+    texts = [f"I have a {left}red{right} car.", f"I have a red {left}car{right}."]
+    adjective, noun = bundled.translate(texts)
+    assert f"voiture {left}rouge{right}" in adjective.text
+    assert f"{left}voiture{right} rouge" in noun.text
+
+
+def test_an_outer_pair_keeps_all_of_its_words(bundled):
+    text = bundled.translate("I have a <i><b>red</b> car</i>.").text
+    assert "<i>voiture <b>rouge</b></i>" in text
 
 
 def test_pairs_of_tags_change_places_with_their_words(bundled):
@@ -99,6 +111,7 @@ def test_other_marks_part_words(bundled, between):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        ("I have an English-<b>French</b> dictionary.", "anglais-<b>français</b>"),
         ("Choose yes/<b>no</b> in the box.", "oui/<b>non</b>"),
         ("Choose <b>yes</b>/no in the box.", "<b>oui</b>/non"),
         ("Use <b>`ls`</b>/<b>`dir`</b> to see the files.", "<b>`ls`</b>/<b>`dir`</b>"),

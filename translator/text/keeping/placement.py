@@ -1,6 +1,7 @@
 """Puts text that the model did not write into its translation, guided by word links."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,9 @@ from translator.text.rules import NO_BREAK_SPACE
 _WORD = re.compile("[^ ]+")  # a no-break space parts nothing
 _CLOSING = re.compile(r" ?(?:</|[]*_~])")
 _PUNCTUATION = '.,;:!?")/' + NO_BREAK_SPACE
+# The share of a word's links that puts it left of an insert. Tags take in too much, not too little.
+_ENOUGH = {Role.OPENING: 0.75, Role.NOUN: 0.5, Role.TRAILING: 0.25}
+_ENOUGH_INSIDE = 0.15  # and between a pair
 
 
 class Insert(NamedTuple):
@@ -28,21 +32,16 @@ def place(
 ) -> list[tuple[int, int, str]]:
     """The stretch of `target` that each insert takes. Tags stay nested.
 
-    `strengths` of links is (target words, source words). Each insert takes the gap that best
-    parts the target words of its left from those of its right.
+    `strengths` of links is (target words, source words).
     """
     words = list(_WORD.finditer(target))
     strengths = strengths**2  # weak ones say little
     inserts, strengths = _in_target_order(inserts, strengths)
     pairs_left = sum(map(_enclose, inserts, inserts[1:]))
-    totals = strengths.sum(axis=1)
     placed, floor = [], 0
     opened = None  # the source's words before the last opening tag
-    for insert, previous in zip(inserts, inserts[:1] + inserts, strict=False):
-        from_left = strengths[:, : insert.words_before].sum(axis=1)
-        # When words change places, a pair of tags takes in too much rather than too little.
-        enough = {Role.OPENING: 0.75, Role.NOUN: 0.5, Role.TRAILING: 0.25}[insert.role]
-        gap = int(np.argmax([0, *np.cumsum(from_left - enough * totals)]))
+    gaps = _gaps(inserts, strengths)
+    for insert, previous, gap in zip(inserts, inserts[:1] + inserts, gaps, strict=False):
         pairs_left -= _enclose(previous, insert)
         gap = max(0, min(gap, len(words) - pairs_left))  # each of them needs a word
         at_word = not target[:floor][-1:].strip()
@@ -68,6 +67,32 @@ def place(
         floor = max(floor, offset)
         placed.append((floor, floor + (insert.is_space and target.startswith(" ", floor)), text))
     return placed
+
+
+def _gaps(inserts: list[Insert], strengths: NDArray[np.float32]) -> list[int]:
+    """How many target words come before each insert."""
+    totals = strengths.sum(axis=1)
+
+    def gains(start: int, end: int, enough: float) -> NDArray[np.float32]:
+        """Up to each gap: how far the links to these source words exceed a share of all links."""
+        return np.cumsum([0, *(strengths[:, start:end].sum(axis=1) - enough * totals)])
+
+    # Alone, an insert parts the target words of its left from those of its right.
+    gaps = [int(gains(0, each.words_before, _ENOUGH[each.role]).argmax()) for each in inserts]
+    # A pair goes around the stretch that has most of its own words and fewest others.
+    for i, (first, second) in enumerate(pairwise(inserts)):
+        if not _enclose(first, second):
+            continue
+        words = first.words_before, second.words_before
+        inside = gains(*words, _ENOUGH_INSIDE)
+        if end := int((inside - np.minimum.accumulate(inside)).argmax()):
+            # So do the pairs around it that hold the same words, as in [**red**](a).
+            for left, right in zip(range(i, -1, -1), range(i + 1, len(inserts)), strict=False):
+                outer = inserts[left], inserts[right]
+                if not _enclose(*outer) or tuple(tag.words_before for tag in outer) != words:
+                    break
+                gaps[left], gaps[right] = int(inside[:end].argmin()), end
+    return gaps
 
 
 def _enclose(first: Insert, second: Insert) -> bool:
