@@ -1,5 +1,7 @@
 import pytest
 
+from translator.text.casing import with_names
+
 
 def test_capitals_titles_and_names(bundled):
     plain = bundled.translate("The dog is in the garden").text
@@ -35,3 +37,13 @@ def test_a_name_that_is_a_common_word_stays(bundled, frame, name):
 )
 def test_stressed_words_are_translated_and_stay_stressed(bundled, text, stressed):
     assert stressed in bundled.translate(text).text
+
+
+def test_names_typed_without_capitals(bundled):
+    text = bundled.translate("we will be in paris on monday with john").text
+    assert all(name in text for name in ("à Paris", "lundi", "John"))
+
+
+@pytest.mark.parametrize("text", ["the wolf ate the turkey", "use lang=english or a/london"])
+def test_other_words_get_no_capital(bundled, text):
+    assert with_names(text, bundled.folder.tokenizer()) == text

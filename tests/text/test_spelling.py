@@ -1,10 +1,11 @@
-"""Words typed with no space between them reach the model as words."""
+"""Words reach the model as it knows them, though a space or an apostrophe was left out."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from translator.text.spelling import respell
+from translator.text.codec import TextCodec
+from translator.text.spelling import respell, with_apostrophes
 
 
 @pytest.mark.parametrize("dash", ["—", "— ", " —", "--", "---"])
@@ -20,7 +21,10 @@ def test_a_word_after_a_tight_dash_is_not_lost(bundled, dash):
     [
         ('He said—"never"—twice.', 'He said — "never" — twice.'),
         ("a cost–benefit analysis", "a cost-benefit analysis"),
-        ("Yes,thank you", "Yes, thank you"),
+        ("Yes,thank you,Peter ,and go", "Yes, thank you, Peter, and go"),
+        ("I waited…nobody came.Why not?Tell me", "I waited... nobody came. Why not? Tell me"),
+        ("fruit (red apples)today", "fruit (red apples) today"),
+        ("``Come in,'' he said, ''now''.", '"Come in," he said, "now".'),
         ("$5/month from 9am-5pm", "$5 per month from 9am to 5pm"),
         ("about .5 or (.25)", "about 0.5 or (0.25)"),
     ],
@@ -43,6 +47,41 @@ def test_respelling(typed, shown):
 )
 def test_other_dashes_stay(text):
     assert respell(text) == text
+
+
+@pytest.mark.parametrize("text", ["file.Name is", "(re)start", "f(x,y)", "U.S.A", "it is '' here"])
+def test_other_punctuation_stays(text):
+    assert respell(text) == text
+
+
+def test_the_first_word_in_single_quotes_is_read(bundled):
+    assert "personne" in bundled.translate("He said ‘nobody came’ to me.").text.lower()
+
+
+@pytest.mark.parametrize(
+    "text", ["I don't know why he can't come.", "I'm sure you're right.", "THAT'S WHY WE WON'T GO"]
+)
+def test_apostrophes_may_be_left_out(bundled, text):
+    assert bundled.translate(text.replace("'", "")).text == bundled.translate(text).text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "He is wont to go, as is his wont.",
+        "a signifi- cant gain",
+        "Jony Ive sent an IM.",
+        "We were ill.",
+    ],
+)
+def test_words_that_only_look_contracted_stay(text):
+    assert with_apostrophes(text) == text
+
+
+def test_only_english_gets_apostrophes(bundled):
+    codec = TextCodec(bundled.folder.tokenizer(), ("fr", "en"), bundled.folder.rules)
+    text = "Le livre dont je parle."
+    assert codec.read(text, 1, whole=False).shown[0].shown == text
 
 
 @given(st.text('ab1 —–-,/("', max_size=30))

@@ -1,4 +1,4 @@
-"""ALL CAPS, Title Case and labels, which a model hardly sees in training, as ordinary text."""
+"""ALL CAPS, no capitals, Title Case and labels, which a model hardly sees, as ordinary text."""
 
 import re
 
@@ -25,6 +25,9 @@ _STRESSED = re.compile(
     r"|CAUTION|DANGER|ERROR|NOTE"
 )
 _CAPITALS = re.compile(r"(?<![\w'-])[A-Z][A-Z']*[A-Z](?: [A-Z][A-Z']*[A-Z])*(?![\w'-])")
+_MAYBE_A_NAME = re.compile(
+    r"(?<![\w/=+:.])((?:in|from|at|on|to|with|of|for|by) )?([a-z]{3,}+)(?![\w/=+(])"
+)
 _LOWER_CASE_WORD = re.compile(rf"(?<![\w'-])(?!(?:{_MINOR})\b)[a-zà-ÿ]")
 
 
@@ -62,6 +65,17 @@ def sentence_case(sentence: str, tokenizer: Tokenizer) -> str:
     plain = _WORD.sub(recased, sentence)
     plain = _PLACE.sub(lambda word: word[0].capitalize(), plain)
     return _WORD.sub(lambda word: word[0][0].upper() + word[0][1:], plain, count=1)
+
+
+def with_names(lower_case: str, tokenizer: Tokenizer) -> str:
+    """Gives "monday" and "in paris" their capitals. A name has fewer pieces with one."""
+
+    def recased(match: re.Match[str]) -> str:
+        preposition, word = match[1] or "", match[2]
+        saved = len(tokenizer.split(word)) - len(tokenizer.split(word.capitalize()))
+        return preposition + word.capitalize() if saved >= (1 if preposition else 2) else match[0]
+
+    return _MAYBE_A_NAME.sub(recased, lower_case)
 
 
 def stressed(sentence: str, tokenizer: Tokenizer) -> list[tuple[int, int]]:

@@ -13,7 +13,7 @@ from translator.text.documents.marked import Marked
 from translator.text.keeping.spans import Role, Span, SpanFinder
 from translator.text.normalisation import normalise
 from translator.text.pairing import pair_sentences
-from translator.text.rules import TextRules
+from translator.text.rules import TextRules, base_language
 from translator.text.sentence import Draft, Sentence, restore, show
 from translator.text.splitting import Passage, sentence_spans, split_sentences
 from translator.text.tokenizer import Tokenizer
@@ -39,6 +39,7 @@ class TextCodec:
     def __init__(self, tokenizer: Tokenizer, languages: tuple[str, str], rules: TextRules) -> None:
         self.tokenizer, self.languages, self.rules = tokenizer, languages, rules
         self.finder = SpanFinder(tokenizer, rules.keep_other_scripts)
+        self._english = base_language(languages[0]) == "en"
 
     def read(self, text: str, line: int, whole: bool) -> Encoded:
         """`whole` keeps the text as one sequence. `line` is for error messages."""
@@ -57,7 +58,7 @@ class TextCodec:
                 return False
             inside = spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]
             moved = [Span(i - start, j - start, role) for i, j, role in inside]
-            if sentence := show(text[start:end], moved, self.tokenizer):
+            if sentence := show(text[start:end], moved, self.tokenizer, self._english):
                 shown[start, end] = sentence
             return sentence is not None and len(sentence.pieces) <= SENTENCE_PIECES
 

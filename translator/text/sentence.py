@@ -21,7 +21,7 @@ from translator.text.keeping.spans import Role, Span, unescape
 from translator.text.keeping.stand_ins import STAND_IN
 from translator.text.normalisation import normalise
 from translator.text.rules import NO_BREAK_SPACE, TextRules
-from translator.text.spelling import count_words, parted, respell
+from translator.text.spelling import count_words, parted, respell, with_apostrophes
 from translator.text.tokenizer import UNKNOWN, Tokenizer
 
 _SLASH = re.compile(r"(?<=[^\W\d])/ ?(?=[^\W\d])")
@@ -79,7 +79,7 @@ class Draft:
         return result
 
 
-def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
+def show(text: str, spans: list[Span], tokenizer: Tokenizer, english: bool) -> Sentence | None:
     """None if there are too few stand-ins for its spans."""
     nouns: dict[str, str] = {}
     marks: list[Insert] = []
@@ -105,10 +105,14 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer) -> Sentence | None:
     shown = respell(shown + text[done:])
     if any_at_joint(marks):  # so these are words of their own, unlike those of text/html
         shown = _SLASH.sub("/ ", shown)
+    if english:
+        shown = with_apostrophes(shown)
     words = STAND_IN.sub("", shown) if nouns else shown
     shouted = casing.is_shouted(words)
     if not shouted:
         shown = _unstressed(shown, marks, tokenizer)
+    if words.islower():
+        shown = casing.with_names(shown, tokenizer)
     typed = shown
     if shouted or casing.is_title(words, tokenizer):
         shown = casing.sentence_case(shown, tokenizer)

@@ -1,7 +1,7 @@
 """The spelling of a sentence that a model translates best, and the words that it then has.
 
-Letters that open a word are other pieces than the same letters inside one. Straight after a dash or
-a comma they are pieces that a model hardly knows, and it drops or copies the word.
+Letters that open a word are other pieces than the same letters inside one. Straight after
+punctuation they are pieces that a model hardly knows, and it drops or copies the word.
 """
 
 import re
@@ -9,11 +9,20 @@ import re
 from translator.text.normalisation import normalise
 
 _PLAIN_DIGITS = str.maketrans("０１２３４５６７８９−", "0123456789-")
+# Words that open a sentence, and not the second half of a name such as file.Name.
+_OPENERS = (
+    "I|You|He|She|It|We|They|The|This|That|These|There|My|Our|Your|His|Her|Nobody|And|But|So|If|In"
+    "|What|When|Where|Why|How|However|Please|Thanks?"
+)
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r"\.(?<![^\s($-]\.)(?=\d)", "0."),
-        (r"[,;](?<=[a-z]{2}.)(?=[a-z]{2})", r"\g<0> "),
+        (r"[,;?!](?<=[a-z]{2}.)(?=[A-Za-z]{2}|I\b)", r"\g<0> "),
+        (r" ,(?=[A-Za-z])", ", "),
+        (rf"\.(?<=[a-z]{{2}}\.)(?:(?=(?:{_OPENERS})[ ,'])|\.+(?=[A-Za-z]))", r"\g<0> "),
+        (r"\([^ ()]*+ [^()]*+\)(?=[A-Za-z])", r"\g<0> "),  # unlike (re)start
+        (r"``(?=\w)|''(?:(?=\w)|(?<=[\w.,!?]..))", '"'),
         (r"/(?<=\d/)(?=(?:hour|day|night|week|month|year|person|user)\b)", " per "),
         (r"(\d) ?([ap]m)[-–](?=[\d:.]{1,5} ?[ap]m\b)", r"\1\2 to "),
         (r"–(?<=[a-z]–)(?=[a-z])", "-"),  # as in cost–benefit
@@ -23,6 +32,15 @@ _REWRITES = [
 _DASH = re.compile(
     r"""(?<=[^\s—-])(?!(?<=\d)[—-]+\d)(—|---?)(?=["'(]?[\w$£€]| \S)"""
     r"""|(?<=\S )(—)(?=["'(]?[\w$£€])"""
+)
+# Where an English word was typed without its apostrophe, and is then no word, or a very rare one.
+_CONTRACTED = re.compile(
+    r"\b(?<![a-z]-)(?<![a-z]- )"  # not in "signifi- cant"
+    r"(?:(?:do|does|did|is|are|was|were|has|have|had|[cw]ould|should|must|need|ai|ca)n(?=t\b)"
+    r"|(?<!his |her )won(?=t\b(?! to\b))"
+    r"|(?:you|they)(?=(?:re|ve|ll|d)\b)|(?:we|[cw]ould|should)(?=ve\b)"
+    r"|(?:s?he|that|what|t?here|where|who)(?=s\b)|(?-i:(?:i|^I)(?=m\b|ve\b)))",
+    re.IGNORECASE,
 )
 JOINT = re.compile(r"(?<=\w)[-/–](?=\w)")  # of a compound
 
@@ -36,6 +54,11 @@ def respell(text: str) -> str:
     if "—" in text or "--" in text:
         text = " ".join(_DASH.sub(r" \g<0> ", text).split())
     return text
+
+
+def with_apostrophes(english: str) -> str:
+    """A model reads "dont" as French, and "I dont know" as its opposite."""
+    return _CONTRACTED.sub(r"\g<0>'", english)
 
 
 def parted(text: str) -> str:
