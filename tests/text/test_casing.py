@@ -40,10 +40,12 @@ def test_stressed_words_are_translated_and_stay_stressed(bundled, text, stressed
 
 
 def test_names_typed_without_capitals(bundled):
-    text = bundled.translate("we will be in paris on monday with john").text
-    assert all(name in text for name in ("à Paris", "lundi", "John"))
+    text = bundled.translate("we will be in paris on monday").text
+    assert all(name in text for name in ("à Paris", "lundi"))
 
 
-@pytest.mark.parametrize("text", ["the wolf ate the turkey", "use lang=english or a/london"])
+@pytest.mark.parametrize(
+    "text", ["a slice of turkey", "the password is jordan", "set it to london=1"]
+)
 def test_other_words_get_no_capital(bundled, text):
     assert with_names(text, bundled.folder.tokenizer()) == text

@@ -4,6 +4,8 @@ import re
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from translator.text.keeping.placement import Insert, place
 from translator.text.keeping.spans import Role
@@ -120,3 +122,27 @@ def test_other_marks_part_words(bundled, between):
 )
 def test_a_tag_around_a_part_of_a_compound(bundled, text, expected):
     assert expected in bundled.translate(text).text
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "<span>Name</span>{}required",
+        'Click here{}<a href="x">to go on</a>.',
+        "**Tip:**{}use a key.",
+    ],
+)
+def test_whole_words_that_touch_a_tag_stay_apart(bundled, frame):
+    tight, spaced = bundled.translate([frame.format(""), frame.format(" ")])
+    assert tight.text.replace(" ", "") == spaced.text.replace(" ", "")
+
+
+WORDS = st.sampled_from(["un", "red", "Name", "cars", "s", "5"])
+BETWEEN = st.sampled_from(["", " ", *"+|:&-/—,('"])
+
+
+@given(st.lists(st.tuples(BETWEEN, WORDS), min_size=2, max_size=4))
+def test_pairs_side_by_side_never_nest(bundled, parts):
+    pairs = "".join(f"{between}<i>{word}</i>" for between, word in parts)
+    text = bundled.translate(f"We saw {pairs} here.").text
+    assert re.findall("</?i>", text) == ["<i>", "</i>"] * len(parts)

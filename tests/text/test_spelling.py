@@ -49,7 +49,21 @@ def test_other_dashes_stay(text):
     assert respell(text) == text
 
 
-@pytest.mark.parametrize("text", ["file.Name is", "(re)start", "f(x,y)", "U.S.A", "it is '' here"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "file.Name is",
+        "(re)start",
+        "f(x,y)",
+        "U.S.A",
+        "Loading...done",
+        "main..dev",
+        "a=bc;User=d",
+        "Task.When runs",
+        "15'' wide",
+        "it is '' here",
+    ],
+)
 def test_other_punctuation_stays(text):
     assert respell(text) == text
 
@@ -58,8 +72,20 @@ def test_the_first_word_in_single_quotes_is_read(bundled):
     assert "personne" in bundled.translate("He said ‘nobody came’ to me.").text.lower()
 
 
+def test_one_word_in_single_quotes_may_be_a_name(bundled):
+    assert "verbose" in bundled.translate("Unknown option 'verbose'.").text
+
+
 @pytest.mark.parametrize(
-    "text", ["I don't know why he can't come.", "I'm sure you're right.", "THAT'S WHY WE WON'T GO"]
+    "text",
+    [
+        "I don't know why he can't come.",
+        "I'm sure you're right.",
+        "THAT'S WHY WE WON'T GO",
+        "It's too late, I'll go.",
+        "I'd like a tea.",
+        "Let's go home.",
+    ],
 )
 def test_apostrophes_may_be_left_out(bundled, text):
     assert bundled.translate(text.replace("'", "")).text == bundled.translate(text).text
@@ -72,6 +98,8 @@ def test_apostrophes_may_be_left_out(bundled, text):
         "a signifi- cant gain",
         "Jony Ive sent an IM.",
         "We were ill.",
+        "and its not inconsiderable debts",
+        "Lets you see the id like this",
     ],
 )
 def test_words_that_only_look_contracted_stay(text):

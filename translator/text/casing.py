@@ -25,8 +25,9 @@ _STRESSED = re.compile(
     r"|CAUTION|DANGER|ERROR|NOTE"
 )
 _CAPITALS = re.compile(r"(?<![\w'-])[A-Z][A-Z']*[A-Z](?: [A-Z][A-Z']*[A-Z])*(?![\w'-])")
+# Where a place, a date or a language stands. Elsewhere, as in "user: michael", the case may matter.
 _MAYBE_A_NAME = re.compile(
-    r"(?<![\w/=+:.])((?:in|from|at|on|to|with|of|for|by) )?([a-z]{3,}+)(?![\w/=+(])"
+    r"\b((?:in|from|at|on|to|next|last|every|until|speaks?) )([a-z]{3,}+)(?![\w/=+(-])"
 )
 _LOWER_CASE_WORD = re.compile(rf"(?<![\w'-])(?!(?:{_MINOR})\b)[a-zà-ÿ]")
 
@@ -68,12 +69,11 @@ def sentence_case(sentence: str, tokenizer: Tokenizer) -> str:
 
 
 def with_names(lower_case: str, tokenizer: Tokenizer) -> str:
-    """Gives "monday" and "in paris" their capitals. A name has fewer pieces with one."""
+    """Gives "on monday" and "in paris" their capitals. A name has fewer pieces with one."""
 
     def recased(match: re.Match[str]) -> str:
-        preposition, word = match[1] or "", match[2]
-        saved = len(tokenizer.split(word)) - len(tokenizer.split(word.capitalize()))
-        return preposition + word.capitalize() if saved >= (1 if preposition else 2) else match[0]
+        spellings = match[2], match[2].capitalize()
+        return match[1] + min(spellings, key=lambda word: len(tokenizer.split(word)))
 
     return _MAYBE_A_NAME.sub(recased, lower_case)
 

@@ -98,8 +98,7 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer, english: bool) -> S
             if character.isascii() or (character == "’" and text[end : end + 1].isalpha()):
                 escapes[ord(character.replace("’", "'"))] = text[start:end]
         else:
-            just_closed = start == done and bool(marks) and marks[-1].role is Role.TRAILING
-            shown, mark = hide(text, Span(start, end, role), shown, just_closed)
+            shown, mark = hide(text, Span(start, end, role), shown, marks, tokenizer)
             marks.append(mark)
         done = end
     shown = respell(shown + text[done:])

@@ -9,23 +9,24 @@ import re
 from translator.text.normalisation import normalise
 
 _PLAIN_DIGITS = str.maketrans("０１２３４５６７８９−", "0123456789-")
-# Words that open a sentence, and not the second half of a name such as file.Name.
+# Words that open a sentence, and not the second half of a name such as file.Name or Task.When.
 _OPENERS = (
-    "I|You|He|She|It|We|They|The|This|That|These|There|My|Our|Your|His|Her|Nobody|And|But|So|If|In"
-    "|What|When|Where|Why|How|However|Please|Thanks?"
+    "I|You|He|She|It|We|They|The|This|These|There|My|Our|Your|His|Her|Nobody|But|So|What|Why|How"
+    "|However|Please|Thanks?"
 )
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
-        (r"\.(?<![^\s($-]\.)(?=\d)", "0."),
-        (r"[,;?!](?<=[a-z]{2}.)(?=[A-Za-z]{2}|I\b)", r"\g<0> "),
-        (r" ,(?=[A-Za-z])", ", "),
-        (rf"\.(?<=[a-z]{{2}}\.)(?:(?=(?:{_OPENERS})[ ,'])|\.+(?=[A-Za-z]))", r"\g<0> "),
-        (r"\([^ ()]*+ [^()]*+\)(?=[A-Za-z])", r"\g<0> "),  # unlike (re)start
-        (r"``(?=\w)|''(?:(?=\w)|(?<=[\w.,!?]..))", '"'),
-        (r"/(?<=\d/)(?=(?:hour|day|night|week|month|year|person|user)\b)", " per "),
-        (r"(\d) ?([ap]m)[-–](?=[\d:.]{1,5} ?[ap]m\b)", r"\1\2 to "),
-        (r"–(?<=[a-z]–)(?=[a-z])", "-"),  # as in cost–benefit
+        (r"\.(?<![^\s($-]\.)(?=\d)", "0."),  # .5
+        (r"[,;?](?<=[a-z]{2}.)(?=[A-Za-z]{2,}+(?!=)|I\b)", r"\g<0> "),  # yes,thanks
+        (r" ,(?=[A-Za-z])", ", "),  # yes ,thanks
+        (rf"[.!](?<=[a-z]{{2}}.)(?=(?:{_OPENERS})[ ,'])", r"\g<0> "),  # home.We
+        (r"\.\.\.(?<=[a-z]\.\.\.)(?=[A-Za-z]+[ ,'?])", "... "),  # but not in Loading...done
+        (r"\([^ ()]*+ [^()]*+\)(?=[A-Za-z])", r"\g<0> "),  # (a few)more, but not (re)start
+        (r"``(?=\w)|''(?:(?=[A-Za-z])|(?<=[A-Za-z.,!?]..))", '"'),  # ``yes''
+        (r"/(?<=\d/)(?=(?:hour|day|night|week|month|year|person|user)\b)", " per "),  # $5/day
+        (r"(\d) ?([ap]m)[-–](?=[\d:.]{1,5} ?[ap]m\b)", r"\1\2 to "),  # 9am-5pm
+        (r"–(?<=[a-z]–)(?=[a-z])", "-"),  # cost–benefit
     ]
 ]
 # Between two words. It is no such dash in a range, a rule, an option or speech that breaks off.
@@ -33,13 +34,15 @@ _DASH = re.compile(
     r"""(?<=[^\s—-])(?!(?<=\d)[—-]+\d)(—|---?)(?=["'(]?[\w$£€]| \S)"""
     r"""|(?<=\S )(—)(?=["'(]?[\w$£€])"""
 )
-# Where an English word was typed without its apostrophe, and is then no word, or a very rare one.
+# Where an English word was typed without its apostrophe, and is then no word, or not in this place.
 _CONTRACTED = re.compile(
     r"\b(?<![a-z]-)(?<![a-z]- )"  # not in "signifi- cant"
     r"(?:(?:do|does|did|is|are|was|were|has|have|had|[cw]ould|should|must|need|ai|ca)n(?=t\b)"
-    r"|(?<!his |her )won(?=t\b(?! to\b))"
+    r"|(?<!his |her |eir )won(?=t\b(?! to\b))"
     r"|(?:you|they)(?=(?:re|ve|ll|d)\b)|(?:we|[cw]ould|should)(?=ve\b)"
-    r"|(?:s?he|that|what|t?here|where|who)(?=s\b)|(?-i:(?:i|^I)(?=m\b|ve\b)))",
+    r"|(?:s?he|that|what|t?here|where|who)(?=s\b)|(?-i:(?:i|^I)(?=m |ve ))"
+    r"|it(?=s (?-i:an?|the|been|my|your) )|^it(?=s (?:not|too) )|^let(?=s (?:go|see|try|meet)\b)"
+    r"|(?-i:(?:^i|I)(?=d (?:like|love|rather)\b|ll (?:be|call|do|get|go|see|send|take|try)\b)))",
     re.IGNORECASE,
 )
 JOINT = re.compile(r"(?<=\w)[-/–](?=\w)")  # of a compound

@@ -18,7 +18,8 @@ NEVER_GENERATED = [PAD, START]
 _LEANING = {"'": "\ua78c", '"': "“", "(": "❨", "-": "\u2010"}
 AFTER_ELISION = "[aeiouyhàâéèêîôœ]"  # the letters that follow the apostrophe of "l'" or "qu'"
 _LEANS = re.compile(
-    rf"""'(?:(?={AFTER_ELISION})|(?<![\w.]')(?=[^\W\d_]{{2}}))|["(-](?=[^\W\d_])""", re.IGNORECASE
+    rf"""'(?:(?={AFTER_ELISION})|(?<![\w.]')(?=[^\W\d_]++(?!'\B)))|["(-](?=[^\W\d_])""",
+    re.IGNORECASE,
 )
 
 

@@ -1,6 +1,7 @@
 """Puts text that the model did not write into its translation, guided by word links."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -83,16 +84,21 @@ def _gaps(inserts: list[Insert], strengths: NDArray[np.float32]) -> list[int]:
     for i, (first, second) in enumerate(pairwise(inserts)):
         if not _enclose(first, second):
             continue
-        words = first.words_before, second.words_before
-        inside = gains(*words, _ENOUGH_INSIDE)
+        inside = gains(first.words_before, second.words_before, _ENOUGH_INSIDE)
         if end := int((inside - np.minimum.accumulate(inside)).argmax()):
-            # So do the pairs around it that hold the same words, as in [**red**](a).
-            for left, right in zip(range(i, -1, -1), range(i + 1, len(inserts)), strict=False):
-                outer = inserts[left], inserts[right]
-                if not _enclose(*outer) or tuple(tag.words_before for tag in outer) != words:
-                    break
+            for left, right in _around_the_same_words(inserts, i):
                 gaps[left], gaps[right] = int(inside[:end].argmin()), end
     return gaps
+
+
+def _around_the_same_words(inserts: list[Insert], i: int) -> Iterator[tuple[int, int]]:
+    """The pair that opens at `i`, and those that hold no more than it, as in [**red**](a)."""
+    words = inserts[i].words_before, inserts[i + 1].words_before
+    for left, right in zip(range(i, -1, -1), range(i + 1, len(inserts)), strict=False):
+        first, second = inserts[left], inserts[right]
+        if not _enclose(first, second) or (first.words_before, second.words_before) != words:
+            return
+        yield left, right
 
 
 def _enclose(first: Insert, second: Insert) -> bool:
