@@ -13,8 +13,9 @@ PAD, UNKNOWN, START, END = range(4)
 NEVER_GENERATED = [PAD, START]
 
 # Punctuation that leans on the next word is written as a look-alike and a space, so that a word
-# has the same pieces in "l'eau", "(eau", "'eau'" and "une eau". `normalise` leaves none of these in
-# a text. The apostrophe's is a Latin letter, which lets SentencePiece make one piece of "l'".
+# has the same pieces in "l'eau", "(eau" and "d'une eau". `normalise` leaves none of these in a
+# text. The apostrophe's is a Latin letter, which lets SentencePiece make one piece of "l'".
+# An opening single quote leans too, but not around one word, which is often a name: 'verbose'.
 _LEANING = {"'": "\ua78c", '"': "“", "(": "❨", "-": "\u2010"}
 AFTER_ELISION = "[aeiouyhàâéèêîôœ]"  # the letters that follow the apostrophe of "l'" or "qu'"
 _LEANS = re.compile(
