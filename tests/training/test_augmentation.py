@@ -27,6 +27,16 @@ def test_both_sides_get_the_same_stand_ins():
         assert source == target == sorted(set(source))
 
 
+def test_both_sides_lose_a_last_mark_only_if_it_is_the_same_and_alone():
+    def ends(*pair):
+        return {vary(pair, Random(seed)) for seed in range(200)} - {pair}
+
+    assert ("who knows", "qui sait") in ends("who knows?", "qui sait?")
+    assert ("go", "va") in ends("go!", "va!")
+    for pair in [("go.", "va!"), ("so...", "donc..."), ("what?!", "quoi?!"), ("?", "?")]:
+        assert all(target == pair[1] for _, target in ends(*pair))
+
+
 def test_fragments_are_words_with_their_own_translations():
     lines = read_lines(SAMPLE_DATA / "train.tsv")
     fragments = find_fragments(tuple(map(normalise, line.split("\t"))) for line in lines)

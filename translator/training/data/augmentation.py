@@ -1,4 +1,4 @@
-"""Rewrites a few pairs as users' text comes: with stand-ins, in odd case, or with no full stop."""
+"""Rewrites a few pairs as users' text comes: with stand-ins, in odd case, or with no last mark."""
 
 import re
 from random import Random
@@ -12,6 +12,7 @@ _COPIED = re.compile(
     r"(?![\w-]|[.,]\d)"
 )
 _QUOTED = re.compile(r'(?<!\S)"[^"]+[^".,?!]"(?!\w)')
+_LAST_MARK = re.compile(r"[^.?! ][.?!]$")
 _WORD_START = re.compile(r"(?<![\w'])\w")
 
 
@@ -20,8 +21,9 @@ def vary(pair: Pair, chance: Random) -> Pair:
         pair = _with_stand_ins(pair, chance)
     source, target = pair
     draw = chance.random()
-    if draw < 0.04 and source[-1] == target[-1] == "." and ".." not in source[-2:] + target[-2:]:
-        return source[:-1] or source, target[:-1] or target
+    bare = 0.04 if source[-1] == "." else 0.12  # questions are fewer, and more often typed so
+    if draw < bare and source[-1] == target[-1] and all(map(_LAST_MARK.search, pair)):
+        return source[:-1], target[:-1]
     if draw > 0.985 and not varied:  # a stand-in is a capital
         return source.lower(), target
     if draw > 0.975:
