@@ -42,7 +42,9 @@ def test_fragments_are_words_with_their_own_translations():
     fragments = find_fragments(tuple(map(normalise, line.split("\t"))) for line in lines)
     assert {("cat", "chat"), ("car", "voiture"), ("red", "rouge")} <= set(fragments)
     assert any(" " in source for source, _ in fragments)
-    assert all(source[-1].isalpha() and target[-1].isalpha() for source, target in fragments)
+    assert all(source[-1].isalnum() and target[-1].isalnum() for source, target in fragments)
+    assert any(s.startswith("Car: ") and t.startswith("Voiture: ") for s, t in fragments)
+    assert {(s.count("/"), t.count("/")) for s, t in fragments} == {(0, 0), (1, 1)}
 
 
 def test_a_word_has_the_same_pieces_after_punctuation(smoke_run):

@@ -56,8 +56,24 @@ def find_fragments(pairs: Iterable[Pair]) -> list[Pair]:
             if left[0].islower():
                 fragments.add((left, right))
             if not left[0].islower() or chance.random() < 0.4:  # as on a button or in a heading
-                fragments.add((left[0].upper() + left[1:], right[0].upper() + right[1:]))
-    return sorted(fragments)
+                fragments.add((_capital(left), _capital(right)))
+    return sorted(fragments.union(_as_in_a_form(sorted(fragments), chance)))
+
+
+def _as_in_a_form(fragments: list[Pair], chance: random.Random) -> Iterator[Pair]:
+    """Each word as the name of a field, and some as one of two choices."""
+    words = [pair for pair in fragments if pair[0].islower() and pair[0].isalpha()]
+    for source, target in words:
+        number = str(chance.randrange(100))
+        value = chance.choice(fragments) if chance.random() < 0.8 else (number, number)
+        yield f"{_capital(source)}: {value[0]}", f"{_capital(target)}: {value[1]}"
+        if chance.random() < 0.3:
+            other = chance.choice(words)
+            yield f"{source} / {other[0]}", f"{target} / {other[1]}"
+
+
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]
 
 
 def _aligned(
