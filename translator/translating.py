@@ -71,7 +71,7 @@ class Job:
     def _is_better(self, label: Sentence, lower: Hypothesis, typed: Hypothesis) -> bool:
         def copies(hypothesis: Hypothesis) -> bool:
             words = self.codec.tokenizer.decode(hypothesis.pieces).lower().split()
-            return label.shown.lower().split()[0] in words
+            return label.shown.lower().split()[0].partition("/")[0] in words
 
         needed = CLEAR_LEAD
         if copies(typed):  # beside other words, as in "Mark said", it is more likely a name

@@ -26,6 +26,7 @@ def test_a_word_after_a_tight_dash_is_not_lost(bundled, dash):
         ("fruit (red apples)today", "fruit (red apples) today"),
         ("``Come in,'' he said, ''now''.", '"Come in," he said, "now".'),
         ("$5/month from 9am-5pm", "$5 per month from 9am to 5pm"),
+        ("W/ milk, w/o sugar, in b/w or r/w/o", "With milk, without sugar, in b/w or r/w/o"),
         ("about .5 or (.25)", "about 0.5 or (0.25)"),
     ],
 )
@@ -66,6 +67,34 @@ def test_other_dashes_stay(text):
 )
 def test_other_punctuation_stays(text):
     assert respell(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "choices"),
+    [
+        ("Please answer yes/no.", "oui/non"),
+        ("Do you prefer tea/coffee?", "thé/café"),
+        ("The dose is 5 mg/kg/day.", "mg/kg/jour"),
+        ("Enable/disable", "Activer/désactiver"),
+        ("Please answer yes / no.", "oui / non"),
+    ],
+)
+def test_each_of_several_choices_is_translated(bundled, text, choices):
+    assert choices in bundled.translate(text).text
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("The files are in {} now.", "docs/house/kitchen"),
+        ("Send it as {} now.", "text/plain"),
+        ("Push to {} now.", "origin/master"),
+        ("Open the {} branch.", "feature/dark-mode"),
+        ("Clone {} first.", "blue/garden"),
+    ],
+)
+def test_a_path_is_no_choice_of_words(bundled, text, name):
+    assert name in bundled.translate(text.format(name)).text
 
 
 def test_the_first_word_in_single_quotes_is_read(bundled):

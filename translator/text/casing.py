@@ -6,7 +6,7 @@ from translator.text.tokenizer import Tokenizer
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 _MINOR = "a|an|the|and|or|but|as|at|by|for|from|in|into|of|on|over|to|with|vs|is"
-_LABEL = re.compile(r"(?!(?:May|March|August)\b)([A-Z][a-z]+)(?: [a-z\d'-]+){0,3}:?")
+_LABEL = re.compile(r"(?!(?:May|March|August)\b)([A-Z][a-z]+)(?:(?: |/[A-Z]?)[a-z\d'-]+){0,3}:?")
 # The common word that opens a place's name.
 _PLACE = re.compile(
     r"\b(?:new(?= (?:York|Zealand|Delhi|Jersey|Mexico|Orleans|England|Brunswick))|great(?= Britain)"

@@ -21,10 +21,16 @@ from translator.text.keeping.spans import Role, Span, unescape
 from translator.text.keeping.stand_ins import STAND_IN
 from translator.text.normalisation import normalise
 from translator.text.rules import NO_BREAK_SPACE, TextRules
-from translator.text.spelling import count_words, parted, respell, with_apostrophes
+from translator.text.spelling import (
+    count_words,
+    parted,
+    respell,
+    with_apostrophes,
+    with_slashes_as_in,
+    with_spaced_choices,
+)
 from translator.text.tokenizer import UNKNOWN, Tokenizer
 
-_SLASH = re.compile(r"(?<=[^\W\d])/ ?(?=[^\W\d])")
 _DIGIT = re.compile("[0-9]")
 _CITATION = re.compile(r"\d[/.-]\d")  # what "No." sets off
 _LOOP = re.compile(r"(?<![^\s,])(\S.{0,80}?)(?:[ ,]+\1(?![^\s,.!?])){2,}|(\w{1,6}?)\2{4,}", re.I)
@@ -81,6 +87,10 @@ class Draft:
 
 def show(text: str, spans: list[Span], tokenizer: Tokenizer, english: bool) -> Sentence | None:
     """None if there are too few stand-ins for its spans."""
+
+    def encode(spelt: str) -> list[int]:
+        return tokenizer.encode(with_spaced_choices(spelt))
+
     nouns: dict[str, str] = {}
     marks: list[Insert] = []
     escapes, shown, done = {}, "", 0
@@ -102,8 +112,6 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer, english: bool) -> S
             marks.append(mark)
         done = end
     shown = respell(shown + text[done:])
-    if any_at_joint(marks):  # so these are words of their own, unlike those of text/html
-        shown = _SLASH.sub("/ ", shown)
     if english:
         shown = with_apostrophes(shown)
     words = STAND_IN.sub("", shown) if nouns else shown
@@ -117,15 +125,15 @@ def show(text: str, spans: list[Span], tokenizer: Tokenizer, english: bool) -> S
         shown = casing.sentence_case(shown, tokenizer)
         for letter in nouns:
             shown = re.sub(rf"(?<![\w']){letter.lower()}(?!\w)", letter, shown)
-    pieces = tokenizer.encode(shown)
-    title_case = [] if shouted or typed == shown else tokenizer.encode(typed)
+    pieces = encode(shown)
+    title_case = [] if shouted or typed == shown else encode(typed)
     if UNKNOWN in pieces + title_case:
         title_case = []
     if UNKNOWN in pieces:  # a pretrained vocabulary cannot spell everything
         if (spellable := stand_ins.hide_unspellable(shown, nouns, tokenizer)) is None:
             return None
-        shown, pieces = spellable, tokenizer.encode(spellable)
-    lower_case = tokenizer.encode(shown.lower()) if casing.is_label(shown, tokenizer) else []
+        shown, pieces = spellable, encode(spellable)
+    lower_case = encode(shown.lower()) if casing.is_label(shown, tokenizer) else []
     return Sentence(shown, pieces, shouted, nouns, marks, lower_case, title_case, escapes)
 
 
@@ -142,9 +150,7 @@ def _unstressed(shown: str, marks: list[Insert], tokenizer: Tokenizer) -> str:
 def restore(sentence: Sentence, answer: str, rules: TextRules) -> Draft:
     """Every span and number of the source is in the result once, whatever `answer` is."""
     shown, inserts = sentence.shown, list(sentence.marks)
-    target = _tame(answer, shown)
-    if any_at_joint(inserts):
-        target = _SLASH.sub("/", target)
+    target = with_slashes_as_in(shown, _tame(answer, shown))
     if _DIGIT.search(shown):
         numbers = find_numbers(shown, rules.separators)
         target, lost = correct_numbers(target, numbers)

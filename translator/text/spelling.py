@@ -27,6 +27,8 @@ _REWRITES = [
         (r"/(?<=\d/)(?=(?:hour|day|night|week|month|year|person|user)\b)", " per "),  # $5/day
         (r"(\d) ?([ap]m)[-–](?=[\d:.]{1,5} ?[ap]m\b)", r"\1\2 to "),  # 9am-5pm
         (r"–(?<=[a-z]–)(?=[a-z])", "-"),  # cost–benefit
+        (r"/(?<=(?<![\w/])[Ww]/)o(?:ut)?(?= \w)", "ithout"),  # w/o
+        (r"/(?<=(?<![\w/])[Ww]/)(?= \w)", "ith"),
     ]
 ]
 # Between two words. It is no such dash in a range, a rule, an option or speech that breaks off.
@@ -45,6 +47,8 @@ _CONTRACTED = re.compile(
     r"|(?-i:(?:^i|I)(?=d (?:like|love|rather)\b|ll (?:be|call|do|get|go|see|send|take|try)\b)))",
     re.IGNORECASE,
 )
+_CHOICES = re.compile(r"(?<![\w/.:~@-])[A-Za-z][a-z]++(?:/[A-Za-z][a-z]++)++(?![\w/-]|\.\w)")
+_SPACED_SLASH = re.compile(r"(?<=[^\W\d])(?: / ?|/ )(?=[^\W\d])")
 JOINT = re.compile(r"(?<=\w)[-/–](?=\w)")  # of a compound
 
 
@@ -62,6 +66,16 @@ def respell(text: str) -> str:
 def with_apostrophes(english: str) -> str:
     """A model reads "dont" as French, and "I dont know" as its opposite."""
     return _CONTRACTED.sub(r"\g<0>'", english)
+
+
+def with_spaced_choices(text: str) -> str:
+    """In "yes/no", a model would copy the second word."""
+    return _CHOICES.sub(lambda run: run[0].replace("/", " / "), text) if "/" in text else text
+
+
+def with_slashes_as_in(source: str, target: str) -> str:
+    tight = "/" in source and not _SPACED_SLASH.search(source)
+    return _SPACED_SLASH.sub("/", target) if tight else target
 
 
 def parted(text: str) -> str:

@@ -10,6 +10,12 @@ _ENDINGS = (
     "txt|md|pdf|csv|tsv|json|ya?ml|toml|xml|html?|css|[jt]sx?|py|rs|java|cpp|sh|exe|zip|gz|log|"
     "ini|cfg|conf|docx?|xlsx?|pptx?|png|jpe?g|gif|svg|mp[34]"
 )
+_FOLDERS = "src|lib|bin|usr|var|tmp|docs|dist|api|venv|refs|(?:origin|upstream)(?=/ma(?:in|ster))"
+_RELATIVE = r"[\w./-]{0,200}[\w/]"
+_MEDIA = (
+    r"(?:text|application|image|audio|video|multipart)/(?:plain|html|css|csv|javascript|json|xml"
+    r"|pdf|zip|png|jpeg|gif|webp|mpeg|mixed|form-data|octet-stream|(?:x-|vnd\.)[\w.+-]{0,100}\w)"
+)
 ESCAPES = [r"&(?:\L<entities>|#\d{1,7}|#[xX][\da-fA-F]{1,6});", r"(?<=\w)\\'(?=\w)"]
 NOT_TO_TRANSLATE = r"""(?:\stranslate=["']?no|["'= ]notranslate)\b"""  # in a tag
 _DATA = r"data:[\w/+.-]{1,100}(?:;[\w=-]{1,50})*,[\w/+=%-]++"  # an embedded file, of any length
@@ -40,6 +46,10 @@ NOUNS = [
     rf"(?<![^\s(\"“'‘=])(?:~|\.\.?|\$[A-Za-z_]\w*)?/[\w.]{_ADDRESS}",
     rf"(?<![\w.:/\\-])[\w.-]+(?:[/\\][\w.-]+)*\.(?:{_ENDINGS})\b(?:[/:?]{_ADDRESS})?",
     r"(?<![^\s(\"])\.[a-z]{2,}[\w.-]*\b",
+    # What only looks like a choice of words: relative paths, branches and media types.
+    rf"(?<![\w/.-])(?:(?:{_FOLDERS})/{_RELATIVE}|(?:{_MEDIA})(?![\w/])"
+    rf"|(?<=\b(?:cd|[Cc]lone|checkout|repo|repository) )[\w.-]++/{_RELATIVE}"
+    rf"|[a-z][\w.-]*+/{_RELATIVE}(?= (?:repo|repository|branch)\b))",
     # Placeholders.
     r"\{\w+, ?(?:plural|select|selectordinal|number|date|time)\b"
     r"(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*+\})*+\})*+\}",
