@@ -62,6 +62,7 @@ def test_other_dashes_stay(text):
         "a=bc;User=d",
         "Task.When runs",
         "15'' wide",
+        "100 W/ channel",
         "it is '' here",
     ],
 )

@@ -28,7 +28,7 @@ _REWRITES = [
         (r"(\d) ?([ap]m)[-–](?=[\d:.]{1,5} ?[ap]m\b)", r"\1\2 to "),  # 9am-5pm
         (r"–(?<=[a-z]–)(?=[a-z])", "-"),  # cost–benefit
         (r"/(?<=(?<![\w/])[Ww]/)o(?:ut)?(?= \w)", "ithout"),  # w/o
-        (r"/(?<=(?<![\w/])[Ww]/)(?= \w)", "ith"),
+        (r"/(?<=(?<![\w/])[Ww]/)(?<!\d W/)(?= \w)", "ith"),  # but not watts
     ]
 ]
 # Between two words. It is no such dash in a range, a rule, an option or speech that breaks off.
